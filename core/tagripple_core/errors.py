@@ -1,0 +1,19 @@
+"""Failures that a user can understand and act on."""
+
+
+class TagrippleError(Exception):
+    """Bad input or a failed operation. The message is one line that names the cause."""
+
+
+class CancelledError(TagrippleError):
+    """The caller's cancel callback asked a long operation to stop."""
+
+    def __init__(self) -> None:
+        super().__init__("Cancelled.")
+
+
+def reason(error: Exception) -> str:
+    """Why something failed, without the error number and path that OSError adds."""
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    return str(error) or type(error).__name__
