@@ -17,3 +17,8 @@ def reason(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return error.strerror
     return str(error) or type(error).__name__
+
+
+def is_passing(error: Exception) -> bool:
+    """Whether the machine failed rather than the file's content, so that a retry may work."""
+    return isinstance(error, MemoryError) or (isinstance(error, OSError) and bool(error.errno))

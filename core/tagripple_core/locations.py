@@ -1,0 +1,33 @@
+"""Where Tagripple keeps its own files."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from platformdirs import PlatformDirs
+
+_PLATFORM = PlatformDirs("tagripple", appauthor=False)
+
+
+@dataclass(frozen=True)
+class Locations:
+    data: Path
+    """Holds the library, which cannot be rebuilt."""
+    cache: Path
+    """Holds thumbnails and features, which can."""
+
+    @classmethod
+    def default(cls) -> Self:
+        if home := os.environ.get("TAGRIPPLE_HOME"):
+            root = Path(home).expanduser().absolute()
+            return cls(root, root / "cache")
+        return cls(_PLATFORM.user_data_path, _PLATFORM.user_cache_path)
+
+    @property
+    def library_file(self) -> Path:
+        return self.data / "library.sqlite"
+
+    @property
+    def cache_file(self) -> Path:
+        return self.cache / "photos.sqlite"

@@ -1,0 +1,31 @@
+"""How a long operation reports its progress and learns that it should stop."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from tagripple_core.errors import CancelledError
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: str
+    done: int
+    total: int
+    """0 while the total is not known."""
+
+
+@dataclass(frozen=True)
+class Watcher:
+    """The callbacks of a long operation. Both are called on the thread that started it."""
+
+    progress: Callable[[Progress], None] = lambda _: None
+    cancelled: Callable[[], bool] = lambda: False
+
+    def report(self, stage: str, done: int = 0, total: int = 0) -> None:
+        """Pass progress on, or raise CancelledError."""
+        if self.cancelled():
+            raise CancelledError
+        self.progress(Progress(stage, done, total))
+
+
+UNWATCHED = Watcher()

@@ -1,0 +1,107 @@
+"""The values that `Album` returns. All are immutable, so they can cross threads."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+
+from tagripple_core import tags
+
+
+class Source(StrEnum):
+    USER = "user"
+    FILE = "file"
+    INFERRED = "inferred"
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    name: str
+    source: Source
+    confidence: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Photo:
+    file: str
+    """The path below the album's folder, with `/`."""
+    taken: datetime | None
+    """The time on the camera's clock."""
+    width: int | None
+    height: int | None
+    problem: str | None
+    """Why the picture cannot be read, if so."""
+    answered: bool
+    tags: tuple[Tag, ...]
+
+    def has(self, tag: str) -> bool:
+        """Whether the photo has this tag, or a child of it."""
+        return tags.key(tag) in tags.implied_keys(own.name for own in self.tags)
+
+
+@dataclass(frozen=True)
+class Round:
+    number: int
+    photos: tuple[str, ...]
+    """The photos that wait for an answer. Empty once the album has none left."""
+    answered: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """The mean F1 of the unanswered photos, and a range that should hold it 9 times in 10."""
+
+    estimate: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Problem:
+    file: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Status:
+    photos: int
+    answered: int
+    engine: str
+    f1: Estimate | None
+    rounds: int
+    """How many rounds are complete."""
+    target: float
+    problems: tuple[Problem, ...]
+
+    @property
+    def target_reached(self) -> bool:
+        return self.f1 is not None and self.f1.estimate >= self.target
+
+
+@dataclass(frozen=True)
+class SidecarChange:
+    file: str
+    created: bool
+    added: tuple[str, ...]
+    removed: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ExportReport:
+    changes: tuple[SidecarChange, ...]
+    unchanged: int
+    failed: tuple[Problem, ...]
+    notes: tuple[str, ...] = ()
+    """What the user should know about how their program will read the sidecars."""
+
+    @property
+    def written(self) -> int:
+        return len(self.changes)
+
+
+@dataclass(frozen=True)
+class RecentAlbum:
+    folder: Path
+    photos: int
+    answered: int
+    f1: float | None

@@ -1,0 +1,82 @@
+"""Tag names: how they are tidied, compared and nested."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from tagripple_core.errors import TagrippleError
+
+SEPARATOR = "|"
+MAX_LENGTH = 1000
+_NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\ud800-\udfff\ufffe\uffff]")
+
+
+def as_text(text: str) -> str:
+    """Without the characters that XML cannot hold."""
+    return _NOT_TEXT.sub("", re.sub(r"[\v\f\x1c-\x1f]", " ", text))
+
+
+def tidy(text: str) -> str:
+    """A tag as it is stored: no stray space, control characters or empty levels. May be empty."""
+    composed = unicodedata.normalize("NFC", as_text(text))
+    words = (" ".join(level.split()) for level in composed.split(SEPARATOR))
+    return SEPARATOR.join(filter(None, words))
+
+
+def checked(text: str) -> str:
+    """A tag that the user gave, tidied, or an error if it cannot be one."""
+    if len(text) > MAX_LENGTH:
+        raise TagrippleError(f"The tag {text[:30]!r}… is longer than {MAX_LENGTH} characters.")
+    if _NOT_TEXT.search(text):
+        raise TagrippleError(f"The tag {text!r} holds a control character.")
+    if not (name := tidy(text)):
+        raise TagrippleError(f"The tag {text!r} has no name.")
+    return name
+
+
+@lru_cache(maxsize=2**16)
+def key(name: str) -> str:
+    """What all spellings of one tag have in common."""
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", tidy(name)).casefold())
+
+
+def levels(name: str) -> list[str]:
+    return name.split(SEPARATOR)
+
+
+@lru_cache(maxsize=2**16)
+def lineage(name: str) -> tuple[str, ...]:
+    """A tag's parents from the top down, then the tag itself."""
+    parts = levels(name)
+    return tuple(SEPARATOR.join(parts[: depth + 1]) for depth in range(len(parts)))
+
+
+def keys(names: Iterable[str]) -> set[str]:
+    return set(map(key, names))
+
+
+def implied_keys(names: Iterable[str]) -> set[str]:
+    """The keys of these tags and of all their parents."""
+    return {parent for name in names for parent in lineage(key(name))}
+
+
+def is_under(name: str, parent_keys: set[str]) -> bool:
+    """Whether a tag is one of the given ones, or a child of one."""
+    return not parent_keys.isdisjoint(lineage(key(name)))
+
+
+def distinct(names: Iterable[str]) -> Iterator[str]:
+    """Each tag once, in its first spelling."""
+    seen = {""}
+    for name in names:
+        if key(name) not in seen:
+            seen.add(key(name))
+            yield name
+
+
+def most_specific(names: Iterable[str]) -> list[str]:
+    """The tags that no other one implies."""
+    unique = list(distinct(names))
+    parents = {parent for name in unique for parent in lineage(key(name))[:-1]}
+    return [name for name in unique if key(name) not in parents]
