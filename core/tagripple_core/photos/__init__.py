@@ -1,0 +1,1 @@
+"""Finding and reading photo files. Nothing here writes to one."""

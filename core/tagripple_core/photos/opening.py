@@ -1,0 +1,51 @@
+"""Choosing a reader for a file by its content."""
+
+import struct
+import warnings
+from pathlib import Path
+
+import pillow_heif
+from PIL import ExifTags, Image, UnidentifiedImageError
+
+from tagripple_core.errors import TagrippleError
+from tagripple_core.photos.formats import Kind, kind_of
+
+MAX_PIXELS = 500_000_000
+_FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "AVIF", "HEIF", "BMP", "GIF")
+_NOT_RAW_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"RIFF")
+
+pillow_heif.register_heif_opener()
+# Pillow's own limit stops real panoramas; decoding checks MAX_PIXELS in its place.
+Image.MAX_IMAGE_PIXELS = None
+warnings.filterwarnings("ignore", module=r"PIL\.")  # About damaged EXIF, and without a file name.
+
+
+def is_raw(path: Path) -> bool:
+    """Pillow opens many RAW files as their tiny thumbnail, so the name has the first word."""
+    if kind_of(path.name) != Kind.RAW:
+        return False
+    with path.open("rb") as stream:
+        return not stream.read(4).startswith(_NOT_RAW_SIGNATURES)
+
+
+def open_image(path: Path) -> Image.Image:
+    try:
+        return Image.open(path, formats=_FORMATS)
+    except UnidentifiedImageError:
+        empty = path.stat().st_size == 0
+        raise TagrippleError("The file is empty" if empty else "Not a readable picture") from None
+
+
+def exif_of(image: Image.Image) -> Image.Exif:
+    """Damaged EXIF counts as none: the picture is still good."""
+    try:
+        # The PNG reader's own method decodes all pixels to look for EXIF behind them.
+        return Image.Image.getexif(image)
+    except (SyntaxError, ValueError, OSError, struct.error):
+        return Image.Exif()
+
+
+def pending_orientation(image: Image.Image) -> int:
+    """The EXIF orientation that is still to be applied. Pillow turns a TIFF by itself."""
+    orientation = exif_of(image).get(ExifTags.Base.Orientation, 1)
+    return int(orientation) if image.format != "TIFF" and orientation in range(1, 9) else 1

@@ -1,0 +1,119 @@
+import struct
+import zlib
+
+import numpy as np
+import pytest
+from PIL import Image, ImageCms
+
+from tests.support.albums import START, make_photo, scene
+
+Turn = Image.Transpose
+STORED_AS = {
+    2: Turn.FLIP_LEFT_RIGHT,
+    3: Turn.ROTATE_180,
+    4: Turn.FLIP_TOP_BOTTOM,
+    5: Turn.TRANSPOSE,
+    6: Turn.ROTATE_90,
+    7: Turn.TRANSVERSE,
+    8: Turn.ROTATE_270,
+}
+
+
+def assert_shows(album, file, image):
+    pixels = album.picture(file, 1000)
+    assert pixels.shape == (image.height, image.width, 3)
+    assert np.abs(pixels.astype(int) - np.asarray(image.convert("RGB"))).mean() < 6
+
+
+@pytest.mark.parametrize("extension", ["jpg", "png", "tif", "webp", "avif", "heic"])
+def test_all_eight_orientations_are_applied_once(album, folder, extension):
+    import tagripple_core.photos.opening  # noqa: F401 (Teaches Pillow to save HEIC.)
+
+    upright = scene()
+    for orientation in range(1, 9):
+        stored = upright.transpose(STORED_AS[orientation]) if orientation > 1 else upright
+        make_photo(
+            folder / f"{orientation}.{extension}", stored, orientation=orientation, taken=START
+        )
+    assert len(album.photos()) == 8
+    for photo in album.photos():
+        assert (photo.width, photo.height, photo.taken) == (120, 90, START)
+        assert_shows(album, photo.file, upright)
+
+
+@pytest.mark.parametrize(
+    ("name", "mode", "options"),
+    [
+        ("a.jpg", "CMYK", {}),
+        ("a.jpg", "L", {}),
+        ("a.jpg", "RGB", {"progressive": True}),
+        ("a.mpo", "RGB", {"save_all": True, "append_images": [scene("night")]}),
+        ("a.png", "P", {}),
+        ("a.png", "1", {}),
+        ("a.png", "RGBA", {}),
+        ("a.NEF", "RGB", {"format": "JPEG"}),
+        ("a.heic", "RGB", {"format": "JPEG"}),
+        ("a.jpg", "RGB", {"format": "PNG"}),
+    ],
+)
+def test_formats_are_told_by_content(album, folder, name, mode, options):
+    image = scene().convert(mode)
+    make_photo(folder / name, image, **options)
+    assert_shows(album, name, image)
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.tif"])
+def test_16_bit_grey_is_scaled_not_clipped(album, folder, name):
+    grey = scene().convert("L")
+    Image.fromarray(np.asarray(grey).astype(np.uint16) * 257).save(folder / name)
+    assert_shows(album, name, grey)
+
+
+def test_a_motion_photo_is_its_still(album, folder):
+    with make_photo(folder / "a.jpg").open("ab") as stream:
+        stream.write(b"\0\0\0\x18ftypmp42" + bytes(5000))
+    assert_shows(album, "a.jpg", scene())
+
+
+def test_a_colour_profile_is_honoured(album, folder):
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    red_for_green = (
+        profile.replace(b"rXYZ", b"tmp_").replace(b"gXYZ", b"rXYZ").replace(b"tmp_", b"gXYZ")
+    )
+    renamed = red_for_green.replace("sRGB".encode("utf-16-be"), "Swap".encode("utf-16-be"))
+    make_photo(folder / "a.png", Image.new("RGB", (9, 9), "red"), icc_profile=renamed)
+    make_photo(folder / "b.png", Image.new("RGB", (9, 9), "red"), icc_profile=b"nonsense")
+    assert_shows(album, "a.png", Image.new("RGB", (9, 9), "lime"))
+    assert_shows(album, "b.png", Image.new("RGB", (9, 9), "red"))
+
+
+def test_a_large_jpeg_is_decoded_small(album, folder):
+    make_photo(folder / "a.jpg", scene(size=(4000, 3000)))
+    assert album.picture("a.jpg", 400).shape == (375, 500, 3)
+
+
+@pytest.mark.filterwarnings("ignore:Corrupt EXIF")
+def test_damaged_exif_does_not_cost_the_picture(album, folder):
+    scene().save(folder / "a.jpg", exif=b"Exif\0\0MM\0*\0\0\0\x08\xff\xff" + bytes(range(60)))
+    scene().save(folder / "b.png", exif=b"Exif\0\0nonsense")
+    assert [photo.problem for photo in album.photos()] == [None, None]
+
+
+def blank_png(path, width, height, rows):
+    def chunk(kind, data):
+        return (
+            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        )
+
+    header = struct.pack(">IIBBBBB", width, height, 1, 0, 0, 0, 0)
+    pixels = zlib.compress(bytes((width // 8 + 1) * rows), 1)
+    chunks = chunk(b"IHDR", header) + chunk(b"IDAT", pixels) + chunk(b"IEND", b"")
+    path.write_bytes(b"\x89PNG\r\n\x1a\n" + chunks)
+
+
+def test_a_panorama_works_and_a_picture_past_the_limit_is_refused(album, folder):
+    blank_png(folder / "panorama.png", 40_000, 7_500, rows=7_500)
+    blank_png(folder / "too large.png", 80_000, 80_000, rows=1)
+    panorama, too_large = album.photos()
+    assert (panorama.width, panorama.problem) == (40_000, None)
+    assert too_large.problem == "Larger than the limit of 500 megapixels"

@@ -1,0 +1,87 @@
+"""Made-up photos and albums."""
+
+import hashlib
+import os
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import ExifTags, Image, ImageDraw
+
+SCENES = {
+    "beach": ((70, 150, 230), (235, 215, 160), ["Places|Coast", "sand"]),
+    "forest": ((150, 200, 150), (20, 80, 30), ["Places|Forest", "trees"]),
+    "night": ((10, 10, 45), (60, 50, 20), ["night"]),
+    "snow": ((190, 195, 205), (250, 250, 255), ["snow", "winter"]),
+}
+START = datetime(2020, 1, 31, 9, 30)
+SHARED_DATA = Path(__file__).parents[3] / "shared" / "data"
+
+needs_shared_data = pytest.mark.skipif(
+    not SHARED_DATA.is_dir(), reason="the real albums and files in ../shared/data are absent"
+)
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="uses POSIX files")
+
+
+def scene(name="beach", seed=0, size=(120, 90)):
+    """A sky, a ground and a few shapes. Each seed gives another picture of the same kind."""
+    random = np.random.default_rng([seed, *name.encode()])
+    sky, ground, _ = SCENES[name]
+    width, height = size
+    image = Image.new("RGB", size, sky)
+    draw = ImageDraw.Draw(image)
+    draw.rectangle((0, height * random.uniform(0.3, 0.7), width, height), ground)
+    for _ in range(6):
+        x, y, radius = random.uniform((0, 0, 0.05 * height), (width, height, 0.22 * height))
+        colour = tuple(np.clip(np.add(ground, random.integers(-90, 90, 3)), 0, 255).tolist())
+        shape = draw.ellipse if random.random() < 0.5 else draw.rectangle
+        shape((x - radius, y - radius, x + radius, y + radius), colour)
+    return image
+
+
+def make_photo(path, image=None, *, seed=0, taken=None, orientation=None, exif=None, **options):
+    """`exif` has further tags for the Exif directory; `options` go to Pillow's `save`."""
+    tags = Image.Exif()
+    details = dict(exif or {})
+    if taken:
+        text = taken if isinstance(taken, str) else f"{taken:%Y:%m:%d %H:%M:%S}"
+        details[ExifTags.Base.DateTimeOriginal] = text
+    if details:
+        tags.get_ifd(ExifTags.IFD.Exif).update(details)
+    if orientation:
+        tags[ExifTags.Base.Orientation] = orientation
+    path.parent.mkdir(parents=True, exist_ok=True)
+    (image or scene(seed=seed)).save(path, exif=tags.tobytes(), **options)
+    return path
+
+
+def make_album(folder, per_scene=15, dated=True):
+    truth = {}
+    for outing, (name, (*_, tags)) in enumerate(SCENES.items()):
+        for number in range(per_scene):
+            file = f"{name}{number:02}.jpg"
+            taken = START + timedelta(days=40 * outing, minutes=7 * number)
+            make_photo(folder / file, scene(name, number), taken=taken if dated else None)
+            truth[file] = tags
+    return truth
+
+
+def play_round(album, truth, size=None):
+    photos = album.next_round(size).photos
+    album.answer({file: truth[file] for file in photos})
+    return photos
+
+
+def tags_of(album, file):
+    """The sources of one photo's tags, by name."""
+    [photo] = [photo for photo in album.photos() if photo.file == file]
+    return {tag.name: tag.source for tag in photo.tags}
+
+
+def checksums(folder, pattern="*"):
+    return {
+        path.relative_to(folder).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()
+        for path in folder.rglob(pattern)
+        if path.is_file()
+    }

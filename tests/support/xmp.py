@@ -1,0 +1,51 @@
+"""Sidecars as other programs write them, and exiftool as an independent reader."""
+
+import json
+import shutil
+import subprocess
+from xml.sax.saxutils import escape
+
+import pytest
+
+from tagripple_core.xmp.namespaces import NAMESPACES
+
+SUBJECT, HIERARCHY, TAGS_LIST = "dc:subject", "lr:hierarchicalSubject", "digiKam:TagsList"
+
+needs_exiftool = pytest.mark.skipif(
+    not shutil.which("exiftool"), reason="exiftool is not installed"
+)
+
+
+def xmp(*properties, attributes=""):
+    known = NAMESPACES | {"darktable": "http://darktable.sf.net/"}
+    known |= {"xmpMM": "http://ns.adobe.com/xap/1.0/mm/"}
+    declarations = " ".join(f'xmlns:{p}="{uri}"' for p, uri in known.items() if p != "xml")
+    return (
+        f"<x:xmpmeta {declarations}><rdf:RDF>"
+        f'<rdf:Description rdf:about="" {attributes}>{"".join(properties)}</rdf:Description>'
+        "</rdf:RDF></x:xmpmeta>"
+    ).encode()
+
+
+def listed(name, *items, container="Bag"):
+    inner = "".join(f"<rdf:li>{escape(item)}</rdf:li>" for item in items)
+    return f"<{name}><rdf:{container}>{inner}</rdf:{container}></{name}>"
+
+
+def exiftool(*arguments):
+    return subprocess.run(
+        ["exiftool", "-q", *map(str, arguments)], check=True, capture_output=True
+    ).stdout
+
+
+def read_back(*paths):
+    """Each file's XMP values by `group:Tag`. All are lists of text."""
+    records = json.loads(exiftool("-j", "-G1", "-a", "-XMP:all", *paths), parse_int=str)
+    return [
+        {
+            name: value if isinstance(value, list) else [value]
+            for name, value in record.items()
+            if name != "SourceFile"
+        }
+        for record in records
+    ]
