@@ -1,0 +1,68 @@
+"""Bringing one sidecar in line with a photo's tags."""
+
+from typing import NamedTuple
+
+from tagripple_core import tags
+from tagripple_core.records import Source, Tag
+from tagripple_core.xmp import fields
+from tagripple_core.xmp.file_tags import FileTags
+from tagripple_core.xmp.ledger import Ledger
+from tagripple_core.xmp.packet import Packet
+
+
+class Edit(NamedTuple):
+    added: tuple[str, ...]
+    removed: tuple[str, ...]
+
+
+def apply_tags(
+    sidecar: Packet, wanted: tuple[Tag, ...], in_files: FileTags, embedded: list[str]
+) -> Edit | None:
+    """Edit the sidecar to hold `wanted`, or return None if we have nothing to tell it.
+
+    `wanted` includes the keywords that others wrote and the user has not rejected. `in_files`
+    is what all the photo's files held when it was worked out.
+    """
+    names = [tag.name for tag in wanted]
+    held = fields.read_keywords(sidecar)
+    ours_to_judge = tags.keys([*in_files.keywords, *in_files.guessed, *in_files.removed])
+    doomed = ours_to_judge - tags.keys(names)
+    removed = [name for name in held if tags.key(name) in doomed]
+    previous = Ledger.read(sidecar)
+    guessed = tags.keys(in_files.guessed)
+    # Withdrawn guesses go unrecorded, so that they may return, unless the photo has a copy.
+    buried = [n for n in removed if tags.key(n) not in guessed]
+    buried += [n for n in embedded if tags.key(n) in doomed]
+    ledger = _next_ledger(previous, wanted, in_files, buried)
+
+    own = [tag.name for tag in wanted if tag.source != Source.FILE]
+    present = tags.keys(fields.still_present(sidecar, own))
+    if not removed and present == tags.keys(own) and ledger.tag_keys() == previous.tag_keys():
+        return None
+
+    kept = [name for name in held if tags.key(name) not in doomed]
+    fields.remove_keywords(sidecar, removed, [*kept, *names])
+    fields.add_keywords(sidecar, names)
+    ledger.write(sidecar)
+    held_keys = tags.keys(held)
+    return Edit(tuple(name for name in names if tags.key(name) not in held_keys), tuple(removed))
+
+
+def _next_ledger(
+    previous: Ledger, wanted: tuple[Tag, ...], in_files: FileTags, buried: list[str]
+) -> Ledger:
+    wanted_keys = tags.keys(tag.name for tag in wanted)
+    from_files = tags.keys(tag.name for tag in wanted if tag.source == Source.FILE)
+    # A tag that another program dropped stays on record, or the next export would put it back.
+    dropped = tags.keys(in_files.dropped) - wanted_keys
+    confirmed = [tag.name for tag in wanted if tag.source == Source.USER]
+    confirmed += [name for name in previous.confirmed if tags.key(name) in from_files | dropped]
+    inferred = {tag.name: tag.confidence for tag in wanted if tag.source == Source.INFERRED}
+    inferred |= {n: value for n, value in previous.inferred.items() if tags.key(n) in dropped}
+    restored = tags.keys(in_files.restored) & from_files
+    removed = [
+        name
+        for name in tags.distinct([*previous.removed, *buried])
+        if tags.key(name) not in wanted_keys - restored
+    ]
+    return Ledger(confirmed, inferred, removed)

@@ -1,0 +1,72 @@
+"""What a photo's files say about its tags."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+
+from tagripple_core import tags
+from tagripple_core.xmp.fields import read_keywords, still_present
+from tagripple_core.xmp.ledger import Ledger
+from tagripple_core.xmp.packet import Packet
+
+# Hierarchies in which programs keep notes to themselves.
+_HOUSEKEEPING = ("darktable|", "_digikam_internal_tags_|")
+_TIMES = ("exif:DateTimeOriginal", "photoshop:DateCreated", "xmp:CreateDate")
+
+
+class FileTags(NamedTuple):
+    keywords: list[str]
+    """Every keyword that is not one of our guesses."""
+    guessed: dict[str, float]
+    """Guesses from an earlier export, with their confidence."""
+    dropped: list[str]
+    """Written by us, and since removed by another program."""
+    removed: list[str]
+    """Removed by us. A copy inside the photo must not bring these back."""
+    restored: list[str]
+    """Removed by us, and since put back by another program."""
+
+    @classmethod
+    def read(cls, packet: Packet, flat: Iterable[str] = ()) -> Self:
+        ledger = Ledger.read(packet)
+        ours = [*ledger.confirmed, *ledger.inferred]
+        present = tags.keys(still_present(packet, ours))
+        names = [n for n in read_keywords(packet, flat) if not _is_housekeeping(n)]
+        # What is left of a dropped tag in the flat field is not a keyword either.
+        dropped = [name for name in ours if tags.key(name) not in present]
+        remnants = tags.keys(level for name in dropped for level in tags.levels(name))
+        not_keywords = tags.keys([*ledger.inferred, *dropped]) | (remnants - present)
+        held = tags.keys(names)
+        return cls(
+            keywords=[name for name in names if tags.key(name) not in not_keywords],
+            guessed={n: value for n, value in ledger.inferred.items() if tags.key(n) in present},
+            dropped=dropped,
+            removed=[name for name in ledger.removed if tags.key(name) not in held],
+            restored=[name for name in ledger.removed if tags.key(name) in held],
+        )
+
+    @classmethod
+    def merge(cls, sidecars: list[Self], embedded: list[str]) -> Self:
+        """One photo's tags, from all its sidecars and the keywords inside its files."""
+        if not sidecars and not embedded:
+            return cls([], {}, [], [], [])
+        guessed = {name: value for part in sidecars for name, value in part.guessed.items()}
+        dropped = [name for part in sidecars for name in part.dropped]
+        removed = [name for part in sidecars for name in part.removed]
+        names = [*(name for part in sidecars for name in part.keywords), *embedded]
+        absent = tags.keys([*guessed, *dropped, *removed])
+        # IPTC has no hierarchy: its "Rome" is the sidecar's "Places|Rome".
+        paths = [name for name in (*names, *guessed, *dropped, *removed) if tags.SEPARATOR in name]
+        repeats = tags.keys(level for path in paths for level in tags.levels(path))
+        repeats -= tags.keys(name for part in sidecars for name in part.keywords)
+        keywords = [n for n in tags.distinct(names) if tags.key(n) not in absent | repeats]
+        restored = [name for part in sidecars for name in part.restored]
+        return cls(keywords, guessed, dropped, removed, restored)
+
+
+def capture_times(packet: Packet) -> list[str]:
+    """XMP's candidates for the capture time, best first."""
+    return [text for name in _TIMES for text in packet.values(name)]
+
+
+def _is_housekeeping(name: str) -> bool:
+    return tags.key(name).startswith(_HOUSEKEEPING)

@@ -1,0 +1,41 @@
+"""Tagripple's own record in a sidecar: which keywords it put there, and which it took out.
+
+The record travels with the sidecar, so a guess stays a guess even in an empty library.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Self
+
+from tagripple_core import tags
+from tagripple_core.xmp.packet import Packet
+
+_CONFIRMED, _INFERRED, _REMOVED = "tagripple:Confirmed", "tagripple:Inferred", "tagripple:Removed"
+_CONFIDENCE_AND_NAME = re.compile(r"([01]\.\d\d) (.+)")
+
+
+@dataclass(frozen=True)
+class Ledger:
+    confirmed: list[str]
+    inferred: dict[str, float]
+    removed: list[str]
+
+    @classmethod
+    def read(cls, packet: Packet) -> Self:
+        guesses = map(_CONFIDENCE_AND_NAME.fullmatch, map(tags.tidy, packet.values(_INFERRED)))
+        return cls(
+            confirmed=list(map(tags.tidy, packet.values(_CONFIRMED))),
+            inferred={guess[2]: float(guess[1]) for guess in guesses if guess},
+            removed=list(map(tags.tidy, packet.values(_REMOVED))),
+        )
+
+    def write(self, packet: Packet) -> None:
+        guesses = [f"{confidence:.2f} {name}" for name, confidence in self.inferred.items()]
+        lists = {_CONFIRMED: self.confirmed, _INFERRED: guesses, _REMOVED: self.removed}
+        for name, items in lists.items():
+            packet.remove(name)
+            packet.add_items(name, "rdf:Bag", items)
+
+    def tag_keys(self) -> tuple[set[str], set[str], set[str]]:
+        """All but the confidences, whose drift is no reason to rewrite a file."""
+        return tags.keys(self.confirmed), tags.keys(self.inferred), tags.keys(self.removed)
