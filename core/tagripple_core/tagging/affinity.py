@@ -1,0 +1,101 @@
+"""Affinity propagation (Frey and Dueck 2007), with the constraint of Liu et al. (2011)."""
+
+import numba
+import numpy as np
+
+from tagripple_core.arrays import Floats
+
+NO_RIVAL = np.float32(-1e30)
+"""Finite, because the kernel is compiled on the promise that it meets no infinity."""
+_BLOCK = 64
+
+
+def affinity_propagation(
+    similarity: Floats,
+    rivals: Floats | None = None,
+    *,
+    damping: float = 0.7,
+    max_sweeps: int = 200,
+    stable_sweeps: int = 15,
+) -> Floats:
+    """Each point's belief r(k,k) + a(k,k) that it is an exemplar: above 0 if it is one.
+
+    `similarity` is (n, n), with the preferences on its diagonal. `rivals` is (n,): each point's
+    highest similarity to an earlier exemplar. With them this is CAP; without, plain AP.
+    Stops once the exemplars have stayed the same for `stable_sweeps` sweeps.
+    """
+    count = len(similarity)
+    similarity = np.ascontiguousarray(similarity, np.float32)
+    rivals = np.full(count, NO_RIVAL) if rivals is None else rivals.astype(np.float32)
+    responsibility, availability = np.zeros_like(similarity), np.zeros_like(similarity)
+    support = np.zeros(count, np.float32)
+    belief = np.zeros(count, np.float32)
+    exemplars, unchanged = belief > 0, 0
+    for _ in range(max_sweeps):
+        _sweep(similarity, rivals, responsibility, availability, support, np.float32(damping))
+        # A sweep ends on responsibilities, so the self-availabilities are half a step behind.
+        own = responsibility.diagonal()
+        belief = own + damping * availability.diagonal() + (1 - damping) * (support - own)
+        unchanged = unchanged + 1 if np.array_equal(belief > 0, exemplars) else 1
+        exemplars = belief > 0
+        if unchanged >= stable_sweeps and exemplars.any():
+            break
+    return belief.astype(np.float32)
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True)
+def _sweep(
+    similarity: Floats,
+    rivals: Floats,
+    responsibility: Floats,
+    availability: Floats,
+    support: Floats,
+    damping: np.float32,
+) -> None:
+    """Update all availabilities, then all responsibilities, in one pass over the rows.
+
+    `support[k]` is r(k,k) + Σ max(0, r(i,k)) over i ≠ k. It is all that a row needs to know
+    about the other rows, and is summed anew on the way for the next sweep.
+    """
+    count = len(similarity)
+    zero, step = np.float32(0), np.float32(1) - damping
+    earlier_support = support.copy()
+    support[:] = zero
+    offers = np.empty(count, np.float32)
+    for i in range(count):
+        s, r, a = similarity[i], responsibility[i], availability[i]
+
+        own_availability = damping * a[i] + step * (earlier_support[i] - r[i])
+        for k in range(count):
+            a[k] = damping * a[k] + step * min(zero, earlier_support[k] - max(zero, r[k]))
+            offers[k] = a[k] + s[k]
+        a[i] = own_availability
+        offers[i] = own_availability + s[i]
+
+        favourite, best, second = _two_highest(offers)
+        best, second = max(best, rivals[i]), max(second, rivals[i])
+
+        # The favourite competes with the second best offer, and all others with the best.
+        for k in range(count):
+            r[k] = damping * r[k] + step * (s[k] - (second if k == favourite else best))
+            support[k] += max(zero, r[k])
+        support[i] += min(zero, r[i])
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True)
+def _two_highest(values: Floats) -> tuple[int, np.float32, np.float32]:
+    """Where the highest value is, that value, and the next highest."""
+    where, best, second = 0, NO_RIVAL, NO_RIVAL
+    for start in range(0, len(values), _BLOCK):
+        block = values[start : start + _BLOCK]
+        # Counting vectorises where tracking a maximum does not, and most blocks hold no rival.
+        contenders = np.int32(0)
+        for k in range(len(block)):
+            contenders += np.int32(block[k] > second)
+        if contenders:
+            for k in range(len(block)):
+                if block[k] > best:
+                    where, best, second = start + k, block[k], best
+                elif block[k] > second:
+                    second = block[k]
+    return where, best, second
