@@ -1,0 +1,1 @@
+"""What Tagripple stores: the library of decisions, and a cache of all that can be rebuilt."""

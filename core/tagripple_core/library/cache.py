@@ -1,0 +1,76 @@
+"""Bytes that took work to make, and can be made again."""
+
+import json
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from tagripple_core.library.database import DamagedDatabaseError, Database
+
+
+class Kind(StrEnum):
+    """Raise a kind's number whenever the code that makes its values changes them."""
+
+    PHOTO_FACTS = "photo-1"
+    SIDECAR_FACTS = "sidecar-1"
+    THUMBNAIL = "thumbnail-1"
+    UNREADABLE = "unreadable-1"
+    PAPER_VECTOR = "paper-1"
+    GUESSES = "guesses-1"
+
+
+CacheEntry = tuple[Kind, str, bytes]
+
+
+class Cache:
+    def __init__(self, path: Path) -> None:
+        self._database = Database(path)
+        try:
+            self._prepare()
+        except DamagedDatabaseError:
+            self._start_again()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def get(self, kind: Kind, keys: Sequence[str]) -> dict[str, bytes]:
+        """The values of those keys that have one."""
+        return dict(self._select("entry.key, entry.value", kind, keys))
+
+    def holds(self, kind: Kind, keys: Sequence[str]) -> set[str]:
+        return {key for (key,) in self._select("entry.key", kind, keys)}
+
+    def put(self, entries: Iterable[CacheEntry]) -> None:
+        """Store (kind, key, value) triples, all or none."""
+        try:
+            self._database.execute_many("REPLACE INTO entry VALUES (?, ?, ?)", list(entries))
+        except DamagedDatabaseError:
+            self._start_again()
+
+    def _select(self, columns: str, kind: Kind, keys: Sequence[str]) -> list[Any]:
+        try:
+            return self._database.query(
+                f"""SELECT {columns} FROM json_each(?) AS wanted
+                    CROSS JOIN entry ON entry.kind = ? AND entry.key = wanted.value""",
+                json.dumps(keys),
+                kind,
+            )
+        except DamagedDatabaseError:
+            self._start_again()
+            return []
+
+    def _prepare(self) -> None:
+        self._database.query(
+            """CREATE TABLE IF NOT EXISTS entry (
+                   kind TEXT NOT NULL, key TEXT NOT NULL, value BLOB NOT NULL, UNIQUE (kind, key)
+               )"""
+        )
+        self._database.query("PRAGMA synchronous = NORMAL")
+
+    def _start_again(self) -> None:
+        path = self._database.path
+        self._database.close()
+        path.unlink(missing_ok=True)
+        self._database = Database(path)
+        self._prepare()

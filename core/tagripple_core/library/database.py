@@ -1,0 +1,62 @@
+"""A SQLite file that threads and processes can share."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from tagripple_core.errors import TagrippleError, reason
+
+_SECONDS_TO_WAIT_FOR_OTHERS = 30
+
+
+class DamagedDatabaseError(TagrippleError):
+    pass
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = threading.RLock()
+        with self._explaining():
+            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            self._connection = sqlite3.connect(
+                path, _SECONDS_TO_WAIT_FOR_OTHERS, isolation_level=None, check_same_thread=False
+            )
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+    def query(self, sql: str, *parameters: object) -> list[Any]:
+        with self._lock, self._explaining():
+            return self._connection.execute(sql, parameters).fetchall()
+
+    def execute_many(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
+        if rows:
+            with self.transaction():
+                self._connection.executemany(sql, rows)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. One inside another is simply part of it."""
+        with self._lock, self._explaining():
+            if self._connection.in_transaction:
+                yield
+                return
+            self._connection.execute("BEGIN IMMEDIATE")
+            with self._connection:
+                yield
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.OperationalError) as error:
+            raise TagrippleError(f"Cannot use {self.path}: {reason(error)}.") from error
+        except sqlite3.DatabaseError as error:
+            if type(error) is not sqlite3.DatabaseError:  # Its subclasses are mistakes of ours.
+                raise
+            raise DamagedDatabaseError(f"{self.path} is damaged: {error}.") from error

@@ -1,0 +1,141 @@
+"""The identity of photo files, which lets decisions follow them through moves and edits."""
+
+import os
+from collections import defaultdict
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+from tagripple_core.library.database import Database
+
+
+class Sighting(NamedTuple):
+    """A file as a scan saw it, or as the library last did."""
+
+    path: str
+    content: str | None
+    ending: str | None
+    taken: str | None
+
+
+class Files:
+    """Rows are never deleted: a missing file may be on a drive that is unplugged."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def identify(self, sightings: list[Sighting]) -> list[int]:
+        """The id of each file. A file that is new to the library gets one."""
+        ids, changed = self._unchanged(sightings)
+        if changed:
+            with self._database.transaction():
+                ids, changed = self._unchanged(sightings)
+                ids |= self._register(changed)
+        return [ids[sighting.path] for sighting in sightings]
+
+    def _unchanged(self, sightings: list[Sighting]) -> tuple[dict[str, int], list[Sighting]]:
+        known = self._at([sighting.path for sighting in sightings])
+        ids, changed = {}, []
+        for sighting in sightings:
+            file_id, earlier = known.get(sighting.path, (0, None))
+            if earlier and sighting.content in (earlier.content, None):
+                ids[sighting.path] = file_id
+            else:
+                changed.append(sighting)
+        return ids, changed
+
+    def _at(self, paths: list[str]) -> dict[str, tuple[int, Sighting]]:
+        """The rows at these paths, and perhaps at others between them."""
+        encoded = list(map(os.fsencode, paths)) or [b""]
+        rows = self._database.query(
+            "SELECT id, path, content, ending, taken FROM file WHERE path BETWEEN ? AND ?",
+            min(encoded),
+            max(encoded),
+        )
+        sightings = ((row[0], Sighting(os.fsdecode(row[1]), *row[2:])) for row in rows)
+        return {sighting.path: (file_id, sighting) for file_id, sighting in sightings}
+
+    def _register(self, changed: list[Sighting]) -> dict[str, int]:
+        occupants = self._at([sighting.path for sighting in changed])
+        ids = self._match_moves(changed)
+        moved = set(ids.values())
+        for sighting in changed:
+            file_id, earlier = occupants.get(sighting.path, (0, None))
+            if earlier and file_id not in moved and _is_edit(earlier, sighting):
+                ids.setdefault(sighting.path, file_id)
+        self._database.execute_many(
+            "UPDATE file SET former_path = path WHERE id = ? AND path IS NOT NULL",
+            [(file_id,) for file_id in moved],
+        )
+        # Freed first and all at once, since files may have swapped names.
+        self._database.execute_many(
+            "UPDATE file SET path = NULL WHERE path = ?", [(os.fsencode(s.path),) for s in changed]
+        )
+        for sighting in changed:
+            if sighting.path not in ids:
+                ids[sighting.path] = self._insert(sighting)
+        self._database.execute_many(
+            "UPDATE file SET path = ?, content = ?, ending = ?, taken = ? WHERE id = ?",
+            [(os.fsencode(s.path), s.content, s.ending, s.taken, ids[s.path]) for s in changed],
+        )
+        return ids
+
+    def _match_moves(self, changed: list[Sighting]) -> dict[str, int]:
+        """Pair files with rows of the same content whose own file is gone."""
+        overwritten = {sighting.path for sighting in changed}
+        arrivals = defaultdict(list)
+        for sighting in changed:
+            arrivals[sighting.content].append(sighting.path)
+        ids: dict[str, int] = {}
+        for content, paths in arrivals.items():
+            rows = self._database.query("SELECT id, path FROM file WHERE content = ?", content)
+            places = {file_id: os.fsdecode(path or b"") for file_id, path in rows}
+            gone = {i: at for i, at in places.items() if at in overwritten or _has_left(at, paths)}
+            ids |= _pair_by_name(paths, gone)
+        return ids
+
+    def _insert(self, sighting: Sighting) -> int:
+        """A file that is back where a row moved from was only out of reach, and that row went
+        to a copy of it. Both get the decisions."""
+        query = self._database.query
+        [(file_id,)] = query("INSERT INTO file DEFAULT VALUES RETURNING id")
+        for (twin,) in query(
+            "SELECT id FROM file WHERE content = ? AND former_path = ? LIMIT 1",
+            sighting.content,
+            os.fsencode(sighting.path),
+        ):
+            for copy in (
+                "INSERT INTO answer SELECT ?, position, prompted FROM answer",
+                "INSERT INTO decision SELECT ?, tag_id, applies, 0 FROM decision",
+            ):
+                query(f"{copy} WHERE file_id = ?", file_id, twin)
+        return int(file_id)
+
+
+def _has_left(place: str, arrivals: list[str]) -> bool:
+    """Where a disk ignores case, a file renamed from a.jpg to A.jpg still answers to both."""
+    try:
+        status = os.lstat(place)
+        respelled = (path for path in arrivals if path.lower() == place.lower())
+        return any(os.path.samestat(status, Path(path).lstat()) for path in respelled)
+    except OSError:
+        return True
+
+
+def _is_edit(earlier: Sighting, now: Sighting) -> bool:
+    """Other pixels from another moment are another photo under a reused name."""
+    other_moment = None not in (earlier.taken, now.taken) and earlier.taken != now.taken
+    return not other_moment or earlier.ending == now.ending
+
+
+def _pair_by_name(paths: list[str], gone: dict[int, str]) -> dict[str, int]:
+    """Among identical copies, those whose paths end alike belong together."""
+    ids: dict[str, int] = {}
+    for depth in range(6, -1, -1) if gone else ():
+        waiting = defaultdict(list)
+        for file_id, place in gone.items():
+            waiting[PurePath(place).parts[::-1][:depth]].append(file_id)
+        for path in paths:
+            if path not in ids and (namesakes := waiting[PurePath(path).parts[::-1][:depth]]):
+                ids[path] = namesakes.pop(0)
+                del gone[ids[path]]
+    return ids
