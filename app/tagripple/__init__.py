@@ -1,0 +1,1 @@
+"""Tagripple's window and command line."""

@@ -1,0 +1,3 @@
+from tagripple.cli import main
+
+main()

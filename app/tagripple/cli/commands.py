@@ -1,0 +1,149 @@
+"""The commands. Each is a thin layer over `Album`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from tagripple.cli import output
+from tagripple_core import (
+    DEFAULT_TARGET,
+    ENGINES,
+    TARGETS,
+    Album,
+    evaluate,
+    format_answers,
+    read_answers,
+)
+
+_FILE = click.Path(path_type=Path)
+_folder = click.argument("folder")
+_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+_engine = click.option("--engine", type=click.Choice(ENGINES), help="Where features come from.")
+
+
+@contextmanager
+def _indexed(folder: str) -> Iterator[Album]:
+    with Album(folder) as album:
+        with output.progress_bars() as watcher:
+            album.scan(watcher=watcher)
+        yield album
+
+
+@click.command("scan")
+@_folder
+@_engine
+@click.option("--target", type=click.FloatRange(0, 1, min_open=True), help="The F1 to stop at.")
+@_json
+def _scan(folder: str, engine: str | None, target: float | None, as_json: bool) -> None:
+    """Index the photos in FOLDER. The album remembers the options."""
+    with Album(folder) as album:
+        if target is not None:
+            album.set_target(target)
+        with output.progress_bars() as watcher:
+            album.scan(engine, watcher)
+        output.print_status(album.status(), as_json=as_json)
+
+
+@click.command("next")
+@_folder
+@click.option("-n", "size", type=click.IntRange(min=1), metavar="N", help="How many photos.")
+@_json
+def _next(folder: str, size: int | None, as_json: bool) -> None:
+    """Name the photos to tag now.
+
+    They stay the same until they are answered. Round 1 has 20, and later rounds have 10.
+    """
+    with _indexed(folder) as album:
+        current = album.next_round(size)
+    if as_json:
+        output.print_json({"round": current.number, "photos": current.photos})
+        return
+    output.say(f"Round {current.number}" if current.photos else "No photo is left to tag")
+    for file in current.photos:
+        click.echo(file)
+
+
+@click.command("tag")
+@_folder
+@click.option("--csv", "table", type=_FILE, required=True, help="A table of file,tags.")
+@_json
+def _tag(folder: str, table: Path, as_json: bool) -> None:
+    """Answer any photos from a table.
+
+    Join a photo's tags with ';'. An empty cell means that it has none.
+    """
+    answers = read_answers(table)
+    with _indexed(folder) as album:
+        album.answer(answers)
+        output.print_status(album.status(), as_json=as_json)
+
+
+@click.command("status")
+@_folder
+@_json
+def _status(folder: str, as_json: bool) -> None:
+    """Show the counts and the estimated F1."""
+    with _indexed(folder) as album:
+        output.print_status(album.status(), as_json=as_json)
+
+
+@click.command("list")
+@_folder
+@click.option("--tag", help="Only photos with this tag or a child of it.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print a table of file,tags.")
+@_json
+def _list(folder: str, tag: str | None, as_csv: bool, as_json: bool) -> None:
+    """List photos with the tags that an export would write."""
+    if as_csv and as_json:
+        raise click.UsageError("Choose either --csv or --json.")
+    with _indexed(folder) as album:
+        photos = album.photos(tag)
+    if as_json:
+        output.print_json({"photos": photos})
+    elif as_csv:
+        click.echo(format_answers(photos), nl=False)
+    else:
+        output.print_photos(photos)
+
+
+@click.command("export")
+@_folder
+@click.option("--for", "app", default=DEFAULT_TARGET, metavar="APP", help=f"{', '.join(TARGETS)}.")
+@click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
+@click.option("--undo", is_flag=True, help="Take back the latest export.")
+@_json
+def _export(folder: str, app: str, dry_run: bool, undo: bool, as_json: bool) -> int:
+    """Write the tags to XMP sidecars."""
+    with Album(folder) as album, output.progress_bars() as watcher:
+        if undo:
+            report = album.undo_export(dry_run=dry_run, watcher=watcher)
+        else:
+            report = album.export(app, dry_run=dry_run, watcher=watcher)
+    verb = ("would be " if dry_run else "") + ("restored" if undo else "written")
+    output.print_export(report, verb, in_detail=dry_run, as_json=as_json)
+    return 1 if report.failed else 0
+
+
+@click.command("evaluate")
+@_folder
+@click.option("--truth", type=_FILE, required=True, help="A table of file,tags for every photo.")
+@_engine
+@click.option("--rounds", type=click.IntRange(min=1), default=5, show_default=True)
+@_json
+def _evaluate(folder: str, truth: Path, engine: str | None, rounds: int, as_json: bool) -> None:
+    """Play the rounds from known tags, and compare true and estimated F1.
+
+    Works in a scratch library, so your own answers play no part and do not change.
+    """
+    true_tags = read_answers(truth)
+    with output.progress_bars() as watcher:
+        evaluation = evaluate(folder, true_tags, engine=engine, rounds=rounds, watcher=watcher)
+    if as_json:
+        output.print_json(evaluation)
+    else:
+        output.print_evaluation(evaluation)
+
+
+COMMANDS = [_scan, _next, _tag, _status, _list, _export, _evaluate]

@@ -1,0 +1,65 @@
+"""The entry point: picks the command, and turns any bad input into one line and an exit code."""
+
+import io
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from tagripple.cli.commands import COMMANDS
+from tagripple.cli.output import say
+from tagripple.cli.window import window
+from tagripple_core import TagrippleError
+
+_INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    """Takes a lone folder in place of a command."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        word = args[0]
+        is_path = Path(word).exists() or Path(word).name != word
+        if word not in self.commands and is_path:
+            return window.name, window, args
+        return super().resolve_command(ctx, args)
+
+
+@click.group(
+    cls=_Commands,
+    commands=COMMANDS,
+    invoke_without_command=True,
+    subcommand_metavar="[FOLDER | COMMAND ...]",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="tagripple")
+@click.pass_context
+def tagripple(context: click.Context) -> None:
+    """Tag a few photos; the tags ripple out to the rest.
+
+    Without a command, opens the window, on FOLDER if one is given.
+    """
+    if context.invoked_subcommand is None:
+        context.invoke(window)
+
+
+def main(arguments: list[str] | None = None) -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # The same table on every system, and a file name that is not text passes through as is.
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
+    try:
+        sys.exit(tagripple.main(arguments, "tagripple", standalone_mode=False) or 0)
+    except TagrippleError as error:
+        _fail(str(error), 1)
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
+    except click.Abort:
+        _fail("Interrupted.", _INTERRUPTED)
+
+
+def _fail(message: str, code: int) -> NoReturn:
+    say(f"tagripple: {' '.join(message.splitlines())}")
+    sys.exit(code)

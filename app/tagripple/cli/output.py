@@ -1,0 +1,129 @@
+"""Results go to standard output; progress and messages go to standard error."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, fields, is_dataclass
+from datetime import datetime
+from typing import NoReturn
+
+import click
+
+from tagripple_core import (
+    Estimate,
+    Evaluation,
+    ExportReport,
+    Photo,
+    Progress,
+    Source,
+    Status,
+    Watcher,
+)
+
+
+def say(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, default=_as_json))
+
+
+def _as_json(value: object) -> object:
+    if isinstance(value, datetime):
+        return value.isoformat()
+    assert is_dataclass(value)
+    return {field.name: getattr(value, field.name) for field in fields(value)}
+
+
+@contextmanager
+def progress_bars() -> Iterator[Watcher]:
+    """A bar for each stage that lasts, if a person is watching."""
+    if not sys.stderr.isatty():
+        yield Watcher()
+        return
+    from tqdm import tqdm
+
+    bars: dict[str, tqdm[NoReturn]] = {}
+
+    def show(progress: Progress) -> None:
+        if progress.stage not in bars:
+            close_all()
+            bars[progress.stage] = tqdm(
+                desc=progress.stage,
+                total=progress.total,
+                initial=progress.done,
+                unit="",
+                leave=False,
+                delay=0.3,
+            )
+        bars[progress.stage].update(progress.done - bars[progress.stage].n)
+
+    def close_all() -> None:
+        while bars:
+            bars.popitem()[1].close()
+
+    try:
+        yield Watcher(show)
+    finally:
+        close_all()
+
+
+def print_status(status: Status, *, as_json: bool) -> None:
+    for problem in status.problems:
+        say(f"Cannot read {problem.file}: {problem.reason}")
+    if as_json:
+        print_json(asdict(status) | {"target_reached": status.target_reached})
+        return
+    click.echo(f"{status.photos} photos, {status.answered} answered, {status.engine} engine")
+    if status.f1:
+        advice = "reached, so you could stop here" if status.target_reached else "not reached yet"
+        click.echo(f"Estimated F1 {_estimate(status.f1)}")
+        click.echo(f"The target of {status.target:.2f} is {advice}")
+    elif status.answered < status.photos:
+        click.echo("The estimated F1 appears after the second round")
+
+
+def print_photos(photos: list[Photo]) -> None:
+    for photo in photos:
+        names = (
+            f"{tag.name} ({tag.confidence:.0%})" if tag.source == Source.INFERRED else tag.name
+            for tag in photo.tags
+        )
+        click.echo(f"{photo.file}\t{'; '.join(names)}")
+
+
+def print_export(report: ExportReport, verb: str, *, in_detail: bool, as_json: bool) -> None:
+    for problem in report.failed:
+        say(f"Left {problem.file} alone: {problem.reason}")
+    for note in report.notes:
+        say(note)
+    if as_json:
+        print_json({"written": report.written} | asdict(report))
+        return
+    for change in report.changes if in_detail else ():
+        edits = [f"+{name}" for name in change.added] + [f"-{name}" for name in change.removed]
+        click.echo(f"{change.file}\t{'; '.join(edits)}")
+    click.echo(
+        f"{report.written} {verb}, {report.unchanged} unchanged, {len(report.failed)} failed"
+    )
+
+
+def print_evaluation(evaluation: Evaluation) -> None:
+    row = "{:>5}  {:>8}  {:>7}  {:<19}  {}".format
+    click.echo(f"{evaluation.photos} photos, {evaluation.engine} engine")
+    click.echo(row("Round", "Answered", "True F1", "Estimate", "Paper's estimate"))
+    for score in evaluation.rounds:
+        estimate = _estimate(score.estimate) if score.estimate else "-"
+        click.echo(
+            row(score.round, score.answered, _f1(score.f1), estimate, _f1(score.paper_estimate))
+        )
+
+
+def _estimate(f1: Estimate) -> str:
+    return f"{f1.estimate:.2f} ({f1.low:.2f} to {f1.high:.2f})"
+
+
+def _f1(value: float | None) -> str:
+    return "-" if value is None else f"{value:.2f}"

@@ -1,0 +1,19 @@
+"""Opening the window, which is the only time that Qt is loaded."""
+
+from pathlib import Path
+
+import click
+
+from tagripple.system_libraries import require_qt_libraries
+
+
+@click.command()
+@click.argument(
+    "folder", type=click.Path(exists=True, file_okay=False, path_type=Path), required=False
+)
+def window(folder: Path | None) -> int:
+    """Open the window."""
+    require_qt_libraries()
+    from tagripple.gui.application import run
+
+    return run(folder)

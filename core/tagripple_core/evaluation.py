@@ -1,0 +1,112 @@
+"""Playing an album's rounds from known tags, to compare estimated and true F1."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from tagripple_core import tags
+from tagripple_core.album import Album
+from tagripple_core.arrays import Flags
+from tagripple_core.errors import TagrippleError
+from tagripple_core.locations import Locations
+from tagripple_core.progress import UNWATCHED, Watcher
+from tagripple_core.records import Estimate
+from tagripple_core.tagging.scoring import f1_scores
+
+
+@dataclass(frozen=True)
+class RoundScore:
+    round: int
+    answered: int
+    f1: float | None
+    """The true F1 of the unanswered photos; None if there are none."""
+    estimate: Estimate | None
+    paper_estimate: float | None
+    """The estimator of Liu et al.: this round's photos, scored on the guesses from before it."""
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    engine: str
+    photos: int
+    rounds: tuple[RoundScore, ...]
+
+
+def evaluate(
+    folder: str | os.PathLike[str],
+    truth: Mapping[str, Iterable[str]],
+    *,
+    engine: str | None = None,
+    rounds: int = 5,
+    watcher: Watcher = UNWATCHED,
+) -> Evaluation:
+    """Answer each round from `truth`, in a scratch library. Keywords in the files are ignored."""
+    with TemporaryDirectory(prefix="tagripple-") as scratch:
+        locations = Locations(Path(scratch), Locations.default().cache)
+        with Album(folder, locations, file_keywords=False) as album:
+            true_tags = _truth_for_each_photo(album, truth, watcher)
+            album.scan(engine, watcher)
+            status = album.status()
+            scores = _play(album, true_tags, rounds, watcher)
+    return Evaluation(status.engine, status.photos, tuple(scores))
+
+
+def mean_f1(predicted: Sequence[Iterable[str]], true: Sequence[Iterable[str]]) -> float | None:
+    """Parents that a photo's other tags imply are not counted."""
+    if not true:
+        return None
+    table = tag_table([tags.most_specific(names) for names in (*predicted, *true)])
+    return float(f1_scores(table[: len(true)], table[len(true) :]).mean())
+
+
+def tag_table(tag_lists: Sequence[Iterable[str]]) -> Flags:
+    """(photos, tags): which photo has which tag."""
+    keys = [tags.keys(names) for names in tag_lists]
+    columns = {key: column for column, key in enumerate(sorted(set().union(*keys)))}
+    table = np.zeros((len(keys), len(columns)), bool)
+    for row, own in zip(table, keys, strict=True):
+        row[[columns[key] for key in own]] = True
+    return table
+
+
+def _truth_for_each_photo(
+    album: Album, truth: Mapping[str, Iterable[str]], watcher: Watcher
+) -> dict[str, list[str]]:
+    photos = album.glance(watcher)
+    true_tags = {album.find(file): list(names) for file, names in truth.items()}
+    if missing := [p.file for p in photos if p.file not in true_tags and not p.problem]:
+        raise TagrippleError(
+            f"The true tags leave out {len(missing)} of the photos, such as {missing[0]!r}."
+        )
+    return true_tags
+
+
+def _play(
+    album: Album, truth: dict[str, list[str]], rounds: int, watcher: Watcher
+) -> list[RoundScore]:
+    scores: list[RoundScore] = []
+    guessed: dict[str, list[str]] = {}
+
+    def score(files: Sequence[str]) -> float | None:
+        return mean_f1([guessed[file] for file in files], [truth[file] for file in files])
+
+    for played in range(rounds):
+        watcher.report("Playing rounds", played, rounds)
+        if not (asked := album.next_round().photos):
+            break
+        paper_estimate = score(asked) if played else None
+        album.answer({file: truth[file] for file in asked})
+        guessed = {
+            photo.file: [tag.name for tag in photo.tags]
+            for photo in album.photos()
+            if not photo.answered and photo.file in truth
+        }
+        status = album.status()
+        scores.append(
+            RoundScore(played + 1, status.answered, score(list(guessed)), status.f1, paper_estimate)
+        )
+    return scores

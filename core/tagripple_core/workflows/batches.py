@@ -1,0 +1,43 @@
+"""Filling the cache on all cores, in a way that can be cancelled and resumed."""
+
+import os
+import time
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from tagripple_core.library.cache import Cache, CacheEntry
+
+Item = TypeVar("Item")
+
+_SECONDS_BETWEEN_SAVES = 0.5
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def fill_cache(
+    cache: Cache,
+    work: Callable[[Item], Iterable[CacheEntry]],
+    items: Sequence[Item],
+    report: Callable[[int], None],
+) -> None:
+    """Store what `work` makes of each item. `report` gets the number done, and may raise.
+
+    Threads suffice: the decoders, OpenCV and numpy all release the interpreter's lock.
+    """
+    unsaved: list[CacheEntry] = []
+    saved_at = time.monotonic()
+    report(0)
+    pool = ThreadPoolExecutor(usable_cores(), "tagripple-index")
+    try:
+        for done, entries in enumerate(pool.map(work, items), start=1):
+            unsaved += entries
+            if time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
+                cache.put(unsaved)
+                unsaved, saved_at = [], time.monotonic()
+            report(done)
+    finally:
+        pool.shutdown(cancel_futures=True)
+        cache.put(unsaved)

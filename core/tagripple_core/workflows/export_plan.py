@@ -1,0 +1,101 @@
+"""What an export would do to one photo's sidecars, worked out from their bytes as they are now."""
+
+import posixpath
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from tagripple_core.errors import TagrippleError, is_passing, reason
+from tagripple_core.photos.finding import PhotoFile
+from tagripple_core.photos.formats import without_extension
+from tagripple_core.records import Problem, SidecarChange, Source, Tag
+from tagripple_core.workflows.facts import embedded_packet
+from tagripple_core.workflows.listing import Shot
+from tagripple_core.xmp import files
+from tagripple_core.xmp.editing import apply_tags
+from tagripple_core.xmp.file_tags import FileTags
+from tagripple_core.xmp.packet import Packet
+from tagripple_core.xmp.seeding import new_sidecar
+from tagripple_core.xmp.targets import Target
+
+
+class Write(NamedTuple):
+    change: SidecarChange
+    path: Path
+    before: bytes | None
+    after: bytes
+
+
+@dataclass
+class Plan:
+    writes: list[Write] = field(default_factory=list)
+    unchanged: int = 0
+    failed: list[Problem] = field(default_factory=list)
+
+
+class _Sidecar(NamedTuple):
+    owner: PhotoFile
+    name: str
+    path: Path
+    data: bytes | None
+    packet: Packet | None
+
+
+def plan_shot(shot: Shot, target: Target, settle: Callable[[FileTags], tuple[Tag, ...]]) -> Plan:
+    """If one of a photo's sidecars cannot be read, none is written: a new one could hide it."""
+    sidecars = []
+    for owner in shot.files:
+        for name in _sidecar_names(owner, target):
+            path = Path(owner.file.path).with_name(posixpath.basename(name))
+            try:
+                data = files.read(path)
+                packet = None if data is None else Packet(data)
+            except (OSError, TagrippleError) as error:
+                return Plan(failed=[Problem(name, reason(error))])
+            sidecars.append(_Sidecar(owner, name, path, data, packet))
+
+    held = [FileTags.read(sidecar.packet) for sidecar in sidecars if sidecar.packet]
+    in_files = FileTags.merge(held, shot.embedded_keywords)
+    wanted = settle(in_files)
+    only_theirs = wanted == tuple(Tag(name, Source.FILE) for name in in_files.keywords)
+    plan = Plan()
+    for sidecar in sidecars:
+        if sidecar.packet is None and only_theirs and not in_files.removed:
+            plan.unchanged += 1
+            continue
+        try:
+            packet = sidecar.packet or _seed(sidecar.owner, target)
+            edit = apply_tags(packet, wanted, in_files, shot.embedded_keywords)
+        except (OSError, TagrippleError) as error:
+            plan.failed.append(Problem(sidecar.name, reason(error)))
+            continue
+        if edit is None:
+            plan.unchanged += 1
+        else:
+            change = SidecarChange(sidecar.name, sidecar.data is None, *edit)
+            plan.writes.append(Write(change, sidecar.path, sidecar.data, packet.to_bytes()))
+    return plan
+
+
+def _sidecar_names(photo: PhotoFile, target: Target) -> Iterator[str]:
+    """The sidecars that exist, and a new one unless the target reads one of those."""
+    yield from (sidecar.name for sidecar in photo.sidecars)
+    short_is_read = target.reads_short_name and photo.owns_short_name
+    long_is_read = target.reads_long_name or not short_is_read
+    if (photo.long_sidecar and long_is_read) or (photo.short_sidecar and short_is_read):
+        return
+    yield f"{photo.file.name if long_is_read else without_extension(photo.file.name)}.xmp"
+
+
+def _seed(photo: PhotoFile, target: Target) -> Packet:
+    from tagripple_core.photos.metadata import Metadata, read_metadata
+
+    try:
+        metadata = read_metadata(Path(photo.file.path))
+    except Exception as error:  # A damaged photo has no metadata for a sidecar to hide.
+        if is_passing(error):
+            raise TagrippleError(f"Cannot read the photo: {reason(error)}") from error
+        metadata = Metadata()
+    packet = embedded_packet(metadata.xmp)
+    return new_sidecar(packet, metadata.iptc_caption, for_darktable=target.may_be_darktable)

@@ -1,0 +1,126 @@
+"""Writing an album's sidecars, and taking that back."""
+
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from tagripple_core.errors import TagrippleError, reason
+from tagripple_core.library.decisions import Verdicts
+from tagripple_core.library.library import Library
+from tagripple_core.progress import Watcher
+from tagripple_core.records import ExportReport, Problem, SidecarChange
+from tagripple_core.workflows.export_plan import Plan, Write, plan_shot
+from tagripple_core.workflows.guessing import Guesses
+from tagripple_core.workflows.listing import Listing
+from tagripple_core.workflows.settling import settle
+from tagripple_core.xmp import files
+from tagripple_core.xmp.targets import Target
+
+_PHOTOS_PER_BATCH = 200
+_WRITERS = 8  # They mostly wait for the disk, which can serve several flushes at once.
+
+
+class Export:
+    def __init__(
+        self, listing: Listing, verdicts: Mapping[int, Verdicts], guesses: Guesses, target: Target
+    ) -> None:
+        self._listing = listing
+        self._verdicts = verdicts
+        self._guesses = guesses
+        self._target = target
+
+    def preview(self, watcher: Watcher) -> ExportReport:
+        batches = self._batches("Comparing sidecars", watcher)
+        return self._report([plan for batch in batches for plan in batch.values()])
+
+    def write(self, library: Library, album_id: int, watcher: Watcher) -> ExportReport:
+        """Each batch is in the journal before it is on disk, so even half an export undoes."""
+        shots = self._listing.shots
+        files.remove_staged({shot.path.parent for shot in shots})
+        export_id = library.exports.begin(album_id)
+        plans: list[Plan] = []
+        with ThreadPoolExecutor(_WRITERS, "tagripple-export") as pool:
+            for batch in self._batches("Writing sidecars", watcher):
+                writes = [write for plan in batch.values() for write in plan.writes]
+                library.exports.record(
+                    export_id, [(w.change.file, w.before, w.after) for w in writes]
+                )
+                results = dict(zip(batch, pool.map(_carry_out, batch.values()), strict=True))
+                failed = [problem.file for plan in results.values() for problem in plan.failed]
+                library.exports.forget(export_id, failed)
+                library.decisions.mark_exported(
+                    (shots[at].ids, self._verdicts[at])
+                    for at, plan in results.items()
+                    if at in self._verdicts and not plan.failed
+                )
+                plans += results.values()
+        library.exports.prune(album_id)
+        return self._report(plans)
+
+    def _batches(self, stage: str, watcher: Watcher) -> Iterator[dict[int, Plan]]:
+        positions = range(len(self._listing.shots))
+        for start in positions[::_PHOTOS_PER_BATCH]:
+            watcher.report(stage, start, len(positions))
+            yield {at: self._plan(at) for at in positions[start : start + _PHOTOS_PER_BATCH]}
+
+    def _plan(self, at: int) -> Plan:
+        tags_given = partial(
+            settle,
+            verdicts=self._verdicts.get(at) or Verdicts(),
+            guesses=self._guesses.by_photo.get(at, {}),
+            judged=self._guesses.judged,
+        )
+        return plan_shot(self._listing.shots[at], self._target, tags_given)
+
+    def _report(self, plans: list[Plan]) -> ExportReport:
+        changes = tuple(write.change for plan in plans for write in plan.writes)
+        notes = [self._target.how_to_load]
+        with_comma = (name for change in changes for name in change.added if "," in name)
+        if self._target.may_be_darktable and (example := next(with_comma, None)):
+            notes.append(f"darktable cuts a tag at its comma, as in {example!r}.")
+        return ExportReport(
+            changes,
+            unchanged=sum(plan.unchanged for plan in plans),
+            failed=tuple(problem for plan in plans for problem in plan.failed),
+            notes=tuple(notes),
+        )
+
+
+def undo_export(
+    folder: Path, library: Library, album_id: int, watcher: Watcher, *, dry_run: bool
+) -> ExportReport:
+    """Restore the sidecars of the latest export, but for those that were edited since."""
+    if (export_id := library.exports.latest(album_id)) is None:
+        raise TagrippleError("There is no export to undo.")
+    entries = library.exports.entries(export_id)
+    restored, failed, finished = [], [], []
+    for done, entry in enumerate(entries):
+        watcher.report("Restoring sidecars", done, len(entries))
+        try:
+            current = files.read(folder / entry.name)
+            if entry.was_written_as(current):
+                if not dry_run:
+                    files.replace(folder / entry.name, current, entry.before)
+                restored.append(SidecarChange(entry.name, created=False, added=(), removed=()))
+            elif current != entry.before:
+                failed.append(Problem(entry.name, "Changed since the export, so left as it is"))
+            finished.append(entry.name)
+        except (OSError, TagrippleError) as error:
+            failed.append(Problem(entry.name, reason(error)))
+    if not dry_run:
+        library.exports.forget(export_id, finished)
+    return ExportReport(tuple(restored), len(entries) - len(restored) - len(failed), tuple(failed))
+
+
+def _carry_out(plan: Plan) -> Plan:
+    """What came of a plan."""
+    written: list[Write] = []
+    failed = list(plan.failed)
+    for write in plan.writes:
+        try:
+            files.replace(write.path, write.before, write.after)
+            written.append(write)
+        except (OSError, TagrippleError) as error:
+            failed.append(Problem(write.change.file, reason(error)))
+    return Plan(written, plan.unchanged, failed)

@@ -1,0 +1,55 @@
+"""Everything that is made from a photo's pixels."""
+
+from collections.abc import Callable
+
+import cv2
+from threadpoolctl import threadpool_limits
+
+from tagripple_core.arrays import Pixels
+from tagripple_core.errors import TagrippleError, is_passing, reason
+from tagripple_core.features import paper
+from tagripple_core.library.cache import Cache, CacheEntry, Kind
+from tagripple_core.photos.decoding import decode, encode_thumbnail
+from tagripple_core.workflows.batches import fill_cache
+from tagripple_core.workflows.listing import Shot
+
+THUMBNAIL_SIDE = 320
+_WORKING_SIDE = 360  # A 3:2 photo then has the 240 pixels across that the features want.
+
+cv2.setNumThreads(1)  # Each core has a photo of its own.
+
+
+def describe_shots(
+    shots: list[Shot], cache: Cache, report: Callable[[int], None]
+) -> dict[str, str]:
+    """Cache thumbnails and vectors. Returns why some have none, by their picture key."""
+    failures = {}
+
+    def describe(shot: Shot) -> list[CacheEntry]:
+        key = shot.picture_key
+        try:
+            pixels = decode(shot.path, _WORKING_SIDE)
+        except Exception as error:  # A damaged file can make a decoder raise anything.
+            failures[key] = reason(error)
+            return [] if is_passing(error) else [(Kind.UNREADABLE, key, failures[key].encode())]
+        return [
+            (Kind.THUMBNAIL, key, encode_thumbnail(pixels, THUMBNAIL_SIDE)),
+            (Kind.PAPER_VECTOR, key, paper.describe(pixels).tobytes()),
+        ]
+
+    with threadpool_limits(1):
+        fill_cache(cache, describe, shots, report)
+    return failures
+
+
+def picture(shot: Shot, long_side: int) -> Pixels:
+    try:
+        return decode(shot.path, long_side)
+    except Exception as error:
+        raise TagrippleError(f"Cannot show {shot.name}: {reason(error)}.") from error
+
+
+def thumbnail(shot: Shot, cache: Cache) -> bytes:
+    """From the cache, or made now if indexing has not come to this photo yet."""
+    cached = cache.get(Kind.THUMBNAIL, [shot.picture_key]).get(shot.picture_key)
+    return cached or encode_thumbnail(picture(shot, _WORKING_SIDE), THUMBNAIL_SIDE)

@@ -1,0 +1,62 @@
+"""A photo's tags, from its three sources. The user overrules the files, and both overrule us."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from tagripple_core import tags
+from tagripple_core.library.decisions import Verdicts
+from tagripple_core.records import Source, Tag
+from tagripple_core.xmp.file_tags import FileTags
+
+
+class Claims(NamedTuple):
+    """What people have said about one photo, with their disagreements resolved."""
+
+    user: list[str]
+    file: list[str]
+    rejected: set[str]
+    """Keys. A rejected tag's children are rejected too."""
+
+
+def claims(in_files: FileTags, verdicts: Verdicts) -> Claims:
+    """Once a decision has been exported, a later edit in another program overrules it."""
+    dropped, restored = tags.keys(in_files.dropped), tags.keys(in_files.restored)
+    user, rejected = [], set()
+    for name, (applies, exported) in verdicts.decisions.items():
+        if exported and tags.key(name) in (dropped if applies else restored):
+            continue
+        if applies:
+            user.append(name)
+        else:
+            rejected.add(tags.key(name))
+    given = tags.keys(user)
+    file = [
+        name
+        for name in in_files.keywords
+        if tags.key(name) not in given and not tags.is_under(name, rejected)
+    ]
+    rejected |= (dropped | tags.keys(in_files.removed)) - tags.implied_keys([*user, *file])
+    return Claims(user, file, rejected)
+
+
+def settle(
+    in_files: FileTags, verdicts: Verdicts, guesses: Mapping[str, float], judged: set[str]
+) -> tuple[Tag, ...]:
+    """The tags that an export would write.
+
+    `judged` has the keys of the tags that the engine has an opinion on. For any other tag, a
+    guess from an earlier export is the best we have, and stays.
+    """
+    user, file, rejected = claims(in_files, verdicts)
+    settled = [Tag(name, Source.USER) for name in user] + [Tag(name, Source.FILE) for name in file]
+    if verdicts.answer is None:
+        implied = tags.implied_keys([*user, *file])
+        earlier = {n: value for n, value in in_files.guessed.items() if tags.key(n) not in judged}
+        chances = {**guesses, **earlier}
+        open_names = (
+            name
+            for name in sorted(chances, key=lambda name: -chances[name])
+            if tags.key(name) not in implied and not tags.is_under(name, rejected)
+        )
+        settled += [Tag(n, Source.INFERRED, chances[n]) for n in tags.most_specific(open_names)]
+    return tuple(settled)

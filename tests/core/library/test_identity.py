@@ -1,0 +1,91 @@
+"""Decisions belong to the photo, wherever it goes."""
+
+import os
+import shutil
+import sys
+from datetime import timedelta
+
+import pytest
+
+from tagripple_core import Album
+from tests.support.albums import START, make_photo, play_round
+
+
+def answers(folder):
+    with Album(folder) as album:
+        return {p.file: [tag.name for tag in p.tags] for p in album.photos() if p.answered}
+
+
+@pytest.fixture
+def answered(folder):
+    make_photo(folder / "trip/a.jpg", seed=1, taken=START)
+    make_photo(folder / "trip/b.jpg", seed=2, taken=START + timedelta(hours=1))
+    with Album(folder) as album:
+        album.answer({"trip/a.jpg": ["ant"], "trip/b.jpg": ["bee"]})
+    return folder / "trip"
+
+
+def test_a_child_or_parent_folder_has_the_same_decisions(answered, tmp_path):
+    assert answers(answered) == {"a.jpg": ["ant"], "b.jpg": ["bee"]}
+    assert answers(tmp_path) == {"photos/trip/a.jpg": ["ant"], "photos/trip/b.jpg": ["bee"]}
+
+
+def test_decisions_follow_renames_even_swapped_ones(answered):
+    (answered / "a.jpg").rename(answered / "c.jpg")
+    (answered / "b.jpg").rename(answered / "a.jpg")
+    assert answers(answered) == {"a.jpg": ["bee"], "c.jpg": ["ant"]}
+    (answered / "c.jpg").rename(answered / "b.jpg")
+    (answered / "a.jpg").rename(answered / "c.jpg")
+    (answered / "b.jpg").rename(answered / "a.jpg")
+    assert answers(answered) == {"a.jpg": ["ant"], "c.jpg": ["bee"]}
+
+
+def test_identical_copies_are_two_photos_and_move_as_such(answered, tmp_path):
+    shutil.copy(answered / "a.jpg", answered / "0.jpg")
+    assert "0.jpg" not in answers(answered)
+    with Album(answered) as album:
+        album.answer({"0.jpg": ["copy"]})
+    moved = answered.rename(tmp_path / "moved")
+    assert answers(moved) == {"0.jpg": ["copy"], "a.jpg": ["ant"], "b.jpg": ["bee"]}
+
+
+def test_an_edit_keeps_decisions_and_a_reused_name_does_not(answered):
+    make_photo(answered / "a.jpg", seed=8, taken=START)
+    make_photo(answered / "b.jpg", seed=9, taken=START + timedelta(days=900))
+    assert answers(answered) == {"a.jpg": ["ant"]}
+
+
+def test_a_corrected_clock_keeps_decisions(answered):
+    make_photo(answered / "a.jpg", seed=1, taken=START + timedelta(hours=9))
+    assert answers(answered)["a.jpg"] == ["ant"]
+
+
+def test_decisions_survive_an_unplugged_drive_and_opening_its_backup(answered, folder, tmp_path):
+    expected = answers(answered)
+    backup = shutil.copytree(answered, tmp_path / "backup")
+    unplugged = answered.rename(tmp_path / ".unplugged")
+    assert answers(folder) == {}
+    assert answers(backup) == expected
+    unplugged.rename(answered)
+    assert answers(answered) == answers(backup) == expected
+
+
+def test_a_moved_album_carries_on_with_its_round(folder, truth, tmp_path):
+    with Album(folder) as album:
+        album.set_target(0.55)
+        play_round(album, truth)
+        second = album.next_round()
+    with Album(folder.rename(tmp_path / "moved")) as album:
+        assert album.next_round() == second
+        assert album.status().target == 0.55
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems insist on Unicode names")
+def test_a_name_that_is_not_text(folder):
+    name = os.fsdecode(b"caf\xe9/\xff.jpg")
+    make_photo(folder / name)
+    with Album(folder) as album:
+        album.answer({name: ["dog"]})
+        assert album.export().written == 1
+        assert album.undo_export().written == 1
+    assert answers(folder) == {name: ["dog"]}
