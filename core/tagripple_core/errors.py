@@ -12,6 +12,13 @@ class CancelledError(TagrippleError):
         super().__init__("Cancelled.")
 
 
+class DamagedDatabaseError(TagrippleError):
+    """A damaged cache rebuilds itself, so only the library's damage reaches a caller."""
+
+    def __init__(self, path: object, cause: object) -> None:
+        super().__init__(f"{path} is damaged ({cause}).")
+
+
 def reason(error: Exception) -> str:
     """Why something failed, without the error number and path that OSError adds."""
     if isinstance(error, OSError) and error.strerror:

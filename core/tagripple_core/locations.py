@@ -1,7 +1,7 @@
 """Where Tagripple keeps its own files."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -16,6 +16,7 @@ class Locations:
     """Holds the library, which cannot be rebuilt."""
     cache: Path
     """Holds thumbnails and features, which can."""
+    models: Path = field(default_factory=lambda: _PLATFORM.user_cache_path / "models")
 
     @classmethod
     def default(cls) -> Self:
@@ -27,6 +28,10 @@ class Locations:
     @property
     def library_file(self) -> Path:
         return self.data / "library.sqlite"
+
+    @property
+    def log_file(self) -> Path:
+        return self.data / "tagripple.log"
 
     @property
     def cache_file(self) -> Path:

@@ -16,10 +16,12 @@ class Progress:
 
 @dataclass(frozen=True)
 class Watcher:
-    """The callbacks of a long operation. Both are called on the thread that started it."""
+    """The callbacks of a long operation. They are called on the thread that started it."""
 
     progress: Callable[[Progress], None] = lambda _: None
     cancelled: Callable[[], bool] = lambda: False
+    announce: Callable[[str], None] = lambda _: None
+    """Gets what the user must hear even if nobody watches the progress, such as a download."""
 
     def report(self, stage: str, done: int = 0, total: int = 0) -> None:
         """Pass progress on, or raise CancelledError."""

@@ -45,6 +45,8 @@ class Round:
     photos: tuple[str, ...]
     """The photos that wait for an answer. Empty once the album has none left."""
     answered: tuple[str, ...] = ()
+    blind: frozenset[str] = frozenset()
+    """The photos to show without suggestions. Their answers keep the estimate honest."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,13 @@ class Estimate:
     estimate: float
     low: float
     high: float
+
+
+@dataclass(frozen=True)
+class RoundResult:
+    round: int
+    answered: int
+    f1: Estimate
 
 
 @dataclass(frozen=True)
@@ -105,3 +114,35 @@ class RecentAlbum:
     photos: int
     answered: int
     f1: float | None
+
+
+@dataclass(frozen=True)
+class Keyword:
+    """An entry in the user's vocabulary."""
+
+    name: str
+    synonyms: tuple[str, ...] = ()
+    category: bool = False
+    """Only there to group others, as Lightroom's keywords in square brackets are."""
+
+
+class Action(StrEnum):
+    ANSWER = "answer"
+    ACCEPT = "accept"
+    REJECT = "reject"
+    REVIEW = "review"
+    RENAME = "rename"
+    DELETE = "delete"
+
+
+@dataclass(frozen=True)
+class Edit:
+    action: Action
+    tag: str | None
+    files: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class History:
+    undo: Edit | None
+    redo: Edit | None

@@ -1,25 +1,22 @@
-"""What belongs to an album rather than to its photos: settings and rounds."""
+"""What belongs to an album rather than to its photos: settings, rounds and their scores."""
 
 import json
 import os
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import astuple
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from tagripple_core.library.database import Database
-from tagripple_core.records import RecentAlbum, Status
-
-
-class Settings(NamedTuple):
-    engine: str | None
-    target: float | None
+from tagripple_core.records import Estimate, RecentAlbum, RoundResult, Status
 
 
 class Exemplar(NamedTuple):
     file_id: int
-    shelved: bool = False
+    blind: bool
+    state: Literal["asked", "shelved", "skipped"]
 
 
 class Albums:
@@ -30,28 +27,25 @@ class Albums:
         [(album_id,)] = self._database.query(
             """INSERT INTO album (folder, opened_at) VALUES (?, ?)
                ON CONFLICT DO UPDATE SET opened_at = excluded.opened_at RETURNING id""",
-            os.fsencode(folder),
-            time.time(),
+            *(os.fsencode(folder), time.time()),
         )
         return int(album_id)
 
     def recent(self, limit: int) -> list[RecentAlbum]:
         rows = self._database.query(
-            "SELECT folder, photos, answered, f1 FROM album WHERE photos > 0 "
-            "ORDER BY opened_at DESC LIMIT ?",
+            """SELECT folder, photos, answered, f1 FROM album WHERE photos > 0
+               ORDER BY opened_at DESC LIMIT ?""",
             limit,
         )
         return [RecentAlbum(Path(os.fsdecode(folder)), *rest) for folder, *rest in rows]
 
-    def settings(self, album_id: int) -> Settings:
-        [row] = self._database.query("SELECT engine, target FROM album WHERE id = ?", album_id)
-        return Settings(*row)
+    def settings(self, album_id: int) -> dict[str, Any]:
+        [(text,)] = self._database.query("SELECT settings FROM album WHERE id = ?", album_id)
+        return dict(json.loads(text))
 
-    def set_engine(self, album_id: int, engine: str) -> None:
-        self._database.query("UPDATE album SET engine = ? WHERE id = ?", engine, album_id)
-
-    def set_target(self, album_id: int, target: float) -> None:
-        self._database.query("UPDATE album SET target = ? WHERE id = ?", target, album_id)
+    def change_settings(self, album_id: int, **changes: object) -> None:
+        sql = "UPDATE album SET settings = json_patch(settings, ?) WHERE id = ?"
+        self._database.query(sql, json.dumps(changes), album_id)
 
     def note_status(self, album_id: int, status: Status) -> None:
         f1 = status.f1.estimate if status.f1 else None
@@ -63,25 +57,38 @@ class Albums:
 
     def rounds(self, album_id: int) -> list[list[Exemplar]]:
         rounds = defaultdict(list)
-        for number, file_id, shelved in self._database.query(
-            "SELECT round, file_id, shelved FROM exemplar WHERE album_id = ? ORDER BY round, rowid",
+        for number, file_id, blind, state in self._database.query(
+            """SELECT round, file_id, blind, state FROM exemplar WHERE album_id = ?
+               ORDER BY round, rowid""",
             album_id,
         ):
-            rounds[number].append(Exemplar(file_id, bool(shelved)))
+            rounds[number].append(Exemplar(file_id, bool(blind), state))
         return list(rounds.values())
 
     def save_round(self, album_id: int, number: int, exemplars: Sequence[Exemplar]) -> None:
         with self._database.transaction():
-            self._database.query(
-                "DELETE FROM exemplar WHERE album_id = ? AND round = ?", album_id, number
-            )
+            sql = "DELETE FROM exemplar WHERE album_id = ? AND round = ?"
+            self._database.query(sql, album_id, number)
             self._database.execute_many(
-                "INSERT INTO exemplar VALUES (?, ?, ?, ?)",
+                "INSERT INTO exemplar VALUES (?, ?, ?, ?, ?)",
                 [(album_id, number, *exemplar) for exemplar in exemplars],
             )
 
+    def results(self, album_id: int) -> list[RoundResult]:
+        rows = self._database.query(
+            "SELECT round, answered, estimate, low, high FROM score WHERE album_id = ? ORDER BY 1",
+            album_id,
+        )
+        return [RoundResult(number, answered, Estimate(*f1)) for number, answered, *f1 in rows]
+
+    def save_result(self, album_id: int, result: RoundResult) -> None:
+        self._database.query(
+            "REPLACE INTO score VALUES (?, ?, ?, ?, ?, ?)",
+            *(album_id, result.round, result.answered, *astuple(result.f1)),
+        )
+
     def inherit_if_moved(self, album_id: int, file_ids: Sequence[int]) -> None:
-        """Take over the rounds, settings and exports of an album that was moved here."""
+        """Take over the rounds, history and settings of an album that was moved here."""
         if self.rounds(album_id):
             return
         query = self._database.query
@@ -90,16 +97,10 @@ class Albums:
                GROUP BY album.id HAVING avg(file_id IN (SELECT value FROM json_each(?))) > 0.5""",
             json.dumps(file_ids),
         )
-        gone = [old for old, folder in holders if not Path(os.fsdecode(folder)).exists()]
+        gone = [old for old, folder in holders if not os.path.lexists(folder)]
         for old in gone[:1]:
             with self._database.transaction():
-                query("UPDATE exemplar SET album_id = ? WHERE album_id = ?", album_id, old)
-                query("UPDATE export SET album_id = ? WHERE album_id = ?", album_id, old)
-                query(
-                    """UPDATE album SET engine = coalesce(album.engine, old.engine),
-                                        target = coalesce(album.target, old.target)
-                       FROM album AS old WHERE album.id = ? AND old.id = ?""",
-                    album_id,
-                    old,
-                )
+                for table in ("exemplar", "score", "edit", "export"):
+                    query(f"UPDATE {table} SET album_id = ? WHERE album_id = ?", album_id, old)
+                self.change_settings(album_id, **self.settings(old) | self.settings(album_id))
                 query("UPDATE album SET photos = NULL WHERE id = ?", old)

@@ -1,12 +1,14 @@
 """Bytes that took work to make, and can be made again."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from tagripple_core.library.database import DamagedDatabaseError, Database
+from tagripple_core.errors import DamagedDatabaseError
+from tagripple_core.library.crash_guard import CrashGuard
+from tagripple_core.library.database import Database
 
 
 class Kind(StrEnum):
@@ -16,15 +18,16 @@ class Kind(StrEnum):
     SIDECAR_FACTS = "sidecar-1"
     THUMBNAIL = "thumbnail-1"
     UNREADABLE = "unreadable-1"
-    PAPER_VECTOR = "paper-1"
     GUESSES = "guesses-1"
 
 
-CacheEntry = tuple[Kind, str, bytes]
+CacheEntry = tuple[str, str, bytes]
+"""A kind, or the name of the encoder whose vector it is; a key; and a value."""
 
 
 class Cache:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, survives_reading: Callable[[Path], bool]) -> None:
+        self.crash_guard = CrashGuard(path.with_name("decoding"), survives_reading)
         self._database = Database(path)
         try:
             self._prepare()
@@ -34,21 +37,21 @@ class Cache:
     def close(self) -> None:
         self._database.close()
 
-    def get(self, kind: Kind, keys: Sequence[str]) -> dict[str, bytes]:
+    def get(self, kind: str, keys: Sequence[str]) -> dict[str, bytes]:
         """The values of those keys that have one."""
         return dict(self._select("entry.key, entry.value", kind, keys))
 
-    def holds(self, kind: Kind, keys: Sequence[str]) -> set[str]:
+    def holds(self, kind: str, keys: Sequence[str]) -> set[str]:
         return {key for (key,) in self._select("entry.key", kind, keys)}
 
     def put(self, entries: Iterable[CacheEntry]) -> None:
-        """Store (kind, key, value) triples, all or none."""
+        """Store all or none."""
         try:
             self._database.execute_many("REPLACE INTO entry VALUES (?, ?, ?)", list(entries))
         except DamagedDatabaseError:
             self._start_again()
 
-    def _select(self, columns: str, kind: Kind, keys: Sequence[str]) -> list[Any]:
+    def _select(self, columns: str, kind: str, keys: Sequence[str]) -> list[Any]:
         try:
             return self._database.query(
                 f"""SELECT {columns} FROM json_each(?) AS wanted

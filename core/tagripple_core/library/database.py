@@ -7,13 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from tagripple_core.errors import TagrippleError, reason
+from tagripple_core.errors import DamagedDatabaseError, TagrippleError, reason
 
 _SECONDS_TO_WAIT_FOR_OTHERS = 30
-
-
-class DamagedDatabaseError(TagrippleError):
-    pass
 
 
 class Database:
@@ -59,4 +55,4 @@ class Database:
         except sqlite3.DatabaseError as error:
             if type(error) is not sqlite3.DatabaseError:  # Its subclasses are mistakes of ours.
                 raise
-            raise DamagedDatabaseError(f"{self.path} is damaged: {error}.") from error
+            raise DamagedDatabaseError(self.path, error) from error

@@ -104,8 +104,8 @@ class Files:
             os.fsencode(sighting.path),
         ):
             for copy in (
-                "INSERT INTO answer SELECT ?, position, prompted FROM answer",
-                "INSERT INTO decision SELECT ?, tag_id, applies, 0 FROM decision",
+                "INSERT INTO answer SELECT ?, prompted FROM answer",
+                "INSERT INTO decision SELECT ?, tag_id, applies, exported, revoked FROM decision",
             ):
                 query(f"{copy} WHERE file_id = ?", file_id, twin)
         return int(file_id)

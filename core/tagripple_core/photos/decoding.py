@@ -29,13 +29,17 @@ _TURNS = {
 }
 
 
-def decode(path: Path, long_side: int) -> Pixels:
-    """The picture, reduced by whole factors for as long as it keeps `long_side` pixels."""
+def decode(path: Path, long_side: int, orientation: int | None = None) -> Pixels:
+    """The picture, reduced by whole factors for as long as it keeps `long_side` pixels.
+
+    `orientation` takes the place of the file's own.
+    """
     if is_raw(path):
-        image, orientation = raw.picture(path)
+        image, own_orientation = raw.picture(path)
     else:
         image = open_image(path)
-        orientation = pending_orientation(image)
+        own_orientation = pending_orientation(image)
+    orientation = orientation or own_orientation
     with image:
         if image.width * image.height > MAX_PIXELS:
             raise TagrippleError(f"Larger than the limit of {MAX_PIXELS // 10**6} megapixels")

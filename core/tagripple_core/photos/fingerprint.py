@@ -1,9 +1,11 @@
-"""Recognising a file after it has been moved or edited, without reading all of it."""
+"""Recognising a file after it has been moved or edited."""
 
 import hashlib
 import os
 from pathlib import Path
 from typing import NamedTuple
+
+from tagripple_core.photos.formats import Kind, kind_of
 
 _SAMPLE_BYTES = 128 * 1024
 _ENDING_BYTES = 256
@@ -14,18 +16,20 @@ class Fingerprint(NamedTuple):
     """Survives a move."""
     ending: str
     """Survives a change of metadata too, which sits at the start of a file."""
-    modified: int
 
 
 def fingerprint(path: Path) -> Fingerprint:
+    """A camera's formats are told by their size and both ends, which any edit changes.
+
+    Others are read whole, as an uncompressed picture can change in its middle alone.
+    """
     with path.open("rb") as stream:
-        status = os.fstat(stream.fileno())
-        head = stream.read(_SAMPLE_BYTES)
-        stream.seek(max(status.st_size - _SAMPLE_BYTES, 0))
+        size = os.fstat(stream.fileno()).st_size
+        if kind_of(path.name) == Kind.OTHER:
+            digest = hashlib.file_digest(stream, "sha256")
+        else:
+            digest = hashlib.sha256(stream.read(_SAMPLE_BYTES))
+        stream.seek(max(size - _SAMPLE_BYTES, 0))
         tail = stream.read()
-    content = _digest(str(status.st_size).encode() + head + tail)
-    return Fingerprint(content, _digest(tail[-_ENDING_BYTES:]), status.st_mtime_ns)
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]
+    digest.update(tail + str(size).encode())
+    return Fingerprint(digest.hexdigest()[:32], hashlib.sha256(tail[-_ENDING_BYTES:]).hexdigest()[:32])

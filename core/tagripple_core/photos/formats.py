@@ -1,4 +1,4 @@
-"""Which file names are photos."""
+"""What can be said about photo files without a decoder."""
 
 from enum import IntEnum
 
@@ -28,3 +28,8 @@ def kind_of(name: str) -> Kind | None:
 
 def without_extension(name: str) -> str:
     return name.rpartition(".")[0]
+
+
+def turned(size: tuple[int, int], orientation: int) -> tuple[int, int]:
+    """EXIF orientations 5 to 8 swap width and height."""
+    return (size[1], size[0]) if orientation >= 5 else size

@@ -8,6 +8,7 @@ import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import exifread
 import rawpy
@@ -26,36 +27,42 @@ logging.getLogger("exifread").addHandler(logging.NullHandler())
 def picture(path: Path) -> tuple[Image.Image, int]:
     """The embedded preview or else a half-size development, and its pending EXIF orientation."""
     with _opened(path) as raw:
+        orientation = _ORIENTATION_BY_FLIP[raw.sizes.flip & 7]
         with suppress(rawpy.LibRawError, OSError):
             data = raw.extract_thumb().data
             preview = (
                 Image.open(io.BytesIO(data)) if isinstance(data, bytes) else Image.fromarray(data)
             )
             if max(preview.size) >= _SMALLEST_PREVIEW:
-                return preview, _ORIENTATION_BY_FLIP[raw.sizes.flip & 7]
-        return Image.fromarray(raw.postprocess(half_size=True, use_camera_wb=True)), 1
+                return preview, orientation
+        developed = raw.postprocess(half_size=True, use_camera_wb=True, user_flip=0)
+        return Image.fromarray(developed), orientation
 
 
-def upright_size(path: Path) -> tuple[int, int] | None:
-    with suppress(TagrippleError), _opened(path) as raw:
-        sizes = raw.sizes
-        width, height = sizes.crop_width or sizes.width, sizes.crop_height or sizes.height
-        return (height, width) if sizes.flip & 4 else (width, height)
-    return None
-
-
-def exif_times(path: Path) -> tuple[str, ...]:
+def read_exif(path: Path) -> dict[str, Any]:
+    """Values by their EXIF names, whichever directory they stand in."""
     with path.open("rb") as stream:
         header = stream.read(_HEADER_BYTES)
         try:
-            block = _wrapped_exif(header)
-            tags = exifread.process_file(
-                io.BytesIO(block) if block else stream, details=False, extract_thumbnail=False
-            )
+            sources = list(map(io.BytesIO, _wrapped_exif(header))) or [stream]
+            return {
+                name.partition(" ")[2]: tag.values
+                for source in sources
+                for name, tag in exifread.process_file(source, details=False, extract_thumbnail=False).items()
+                if name.startswith(("Image ", "EXIF ", "GPS "))
+            }
         except Exception:  # exifread raises all sorts on damaged files, which are then undated.
-            return ()
-    names = ("EXIF DateTimeOriginal", "Image DateTimeOriginal", "EXIF DateTimeDigitized")
-    return tuple(str(tags[name]) for name in names if name in tags)
+            return {}
+
+
+def size_and_orientation(path: Path, exif: dict[str, Any]) -> tuple[tuple[int, int] | None, int]:
+    """The size of the picture as it is stored. EXIF has to do where LibRaw cannot open a file."""
+    with suppress(TagrippleError), _opened(path) as raw:
+        sizes = raw.sizes
+        size = sizes.crop_width or sizes.width, sizes.crop_height or sizes.height
+        return size, _ORIENTATION_BY_FLIP[sizes.flip & 7]
+    width, height = (exif.get(name, [0])[0] for name in ("ExifImageWidth", "ExifImageLength"))
+    return (width, height) if width and height else None, exif.get("Orientation", [1])[0]
 
 
 def embedded_xmp(path: Path) -> bytes:
@@ -64,14 +71,14 @@ def embedded_xmp(path: Path) -> bytes:
     return packet[0] if packet else b""
 
 
-def _wrapped_exif(header: bytes) -> bytes | None:
-    """The EXIF inside the two formats that are not TIFF: a JPEG in RAF, a CMT2 box in CR3."""
+def _wrapped_exif(header: bytes) -> list[bytes]:
+    """The EXIF inside the two formats that are not TIFF: a JPEG in RAF, and boxes in CR3."""
     if header.startswith(b"FUJIFILM"):
         (start,) = struct.unpack_from(">I", header, 84)
-        return header[start:]
+        return [header[start:]]
     if header[4:11] == b"ftypcrx":
-        return header.partition(b"CMT2")[2]
-    return None
+        return [header.partition(box)[2] for box in (b"CMT1", b"CMT2")]
+    return []
 
 
 @contextmanager

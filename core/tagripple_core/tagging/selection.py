@@ -8,7 +8,7 @@ from tagripple_core.tagging.similarity import Cues, Similarity
 
 MOST_CANDIDATES = 2000
 """Message passing is quadratic, so a larger album is stood for by a random sample."""
-NEAR_DUPLICATE_COSINE = 0.95
+NEAR_DUPLICATE_COSINE = 0.9  # Resized or slightly cropped copies are above it.
 _MOST_AT_ONCE = 200
 _TIE_BREAK = 1e-5
 

@@ -18,14 +18,15 @@ def describe_photos(
     photos = []
     for at, shot in enumerate(listing.shots):
         own = verdicts.get(at) or Verdicts()
+        width, height = shot.size or (None, None)
         photos.append(
             Photo(
                 file=shot.name,
                 taken=shot.taken,
-                width=shot.facts.width,
-                height=shot.facts.height,
+                width=width,
+                height=height,
                 problem=shot.facts.problem or unreadable.get(at),
-                answered=own.answer is not None,
+                answered=own.answered,
                 tags=settle(shot.file_tags, own, guesses.by_photo.get(at, {}), guesses.judged),
             )
         )

@@ -1,43 +1,47 @@
 """What is read from a photo file or a sidecar once, and then comes from the cache."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tagripple_core.errors import TagrippleError, is_passing, reason
 from tagripple_core.library.cache import Cache, CacheEntry, Kind
+from tagripple_core.library.crash_guard import CrashGuard
 from tagripple_core.photos.capture_time import first_capture_time
 from tagripple_core.photos.finding import File
 from tagripple_core.photos.fingerprint import fingerprint
 from tagripple_core.progress import Watcher
 from tagripple_core.workflows.batches import fill_cache
 from tagripple_core.xmp import files
-from tagripple_core.xmp.file_tags import FileTags, capture_times
+from tagripple_core.xmp.file_tags import FileTags, capture_times, orientation
 from tagripple_core.xmp.packet import Packet
 
 
 class PhotoFacts(NamedTuple):
     content: str | None = None
     ending: str | None = None
-    modified: int = 0
-    width: int | None = None
-    height: int | None = None
+    size: Sequence[int] | None = None
+    orientation: int | None = None
     taken: str | None = None
-    keywords: list[str] = []  # noqa: RUF012
+    place: Sequence[float] | None = None
+    keywords: Sequence[str] = ()
     problem: str | None = None
 
 
 class SidecarFacts(NamedTuple):
     tags: FileTags | None = None
     taken: str | None = None
+    orientation: int | None = None
     problem: str | None = None
 
 
 def photo_facts(cache: Cache, photos: list[File], watcher: Watcher) -> dict[str, PhotoFacts]:
     """By the file's name in the album."""
-    rows = _read_through(cache, Kind.PHOTO_FACTS, _read_photo, photos, "Reading dates", watcher)
+    read = partial(_read_photo, cache.crash_guard)
+    rows = _read_through(cache, Kind.PHOTO_FACTS, read, photos, "Reading dates", watcher)
     return {name: PhotoFacts(*row) if row else PhotoFacts(problem=why) for name, row, why in rows}
 
 
@@ -46,7 +50,7 @@ def sidecar_facts(cache: Cache, sidecars: list[File], watcher: Watcher) -> dict[
         cache, Kind.SIDECAR_FACTS, _read_sidecar, sidecars, "Reading sidecars", watcher
     )
     return {
-        name: SidecarFacts(FileTags(*row[0]), row[1]) if row else SidecarFacts(problem=why)
+        name: SidecarFacts(FileTags(*row[0]), *row[1:]) if row else SidecarFacts(problem=why)
         for name, row, why in rows
     }
 
@@ -89,21 +93,22 @@ def _read_through(
     ]
 
 
-def _read_photo(path: Path) -> PhotoFacts:
+def _read_photo(guard: CrashGuard, path: Path) -> PhotoFacts:
     from tagripple_core.photos.metadata import read_metadata
 
     identity = PhotoFacts(*fingerprint(path))
     try:
-        metadata = read_metadata(path)
+        with guard.reading(path):
+            metadata = read_metadata(path)
     except Exception as error:  # A damaged file can make a parser raise anything.
         if is_passing(error):
             raise OSError(reason(error)) from error
         return identity._replace(problem=reason(error))
     packet = embedded_packet(metadata.xmp)
-    width, height = metadata.size or (None, None)
     return identity._replace(
-        width=width,
-        height=height,
+        size=metadata.size,
+        orientation=metadata.orientation,
+        place=metadata.place,
         taken=_iso_time([*metadata.times, *capture_times(packet)]),
         keywords=FileTags.read(packet, metadata.iptc_keywords).keywords,
     )
@@ -111,7 +116,7 @@ def _read_photo(path: Path) -> PhotoFacts:
 
 def _read_sidecar(path: Path) -> SidecarFacts:
     packet = Packet(files.read(path) or b"")
-    return SidecarFacts(FileTags.read(packet), _iso_time(capture_times(packet)))
+    return SidecarFacts(FileTags.read(packet), _iso_time(capture_times(packet)), orientation(packet))
 
 
 def _iso_time(texts: list[str]) -> str | None:

@@ -13,6 +13,7 @@ from tagripple_core.library.cache import Cache
 from tagripple_core.library.decisions import FileIds
 from tagripple_core.library.files import Files, Sighting
 from tagripple_core.photos.finding import PhotoFile, find_photos
+from tagripple_core.photos.formats import turned
 from tagripple_core.photos.pairs import group_shots
 from tagripple_core.progress import Watcher
 from tagripple_core.records import Problem
@@ -28,6 +29,8 @@ class Shot:
     ids: FileIds
     facts: PhotoFacts
     taken: datetime | None
+    new_orientation: int | None
+    """Where a sidecar turns the photo another way than its own EXIF does."""
     embedded_keywords: list[str]
     file_tags: FileTags
 
@@ -42,7 +45,16 @@ class Shot:
     @property
     def picture_key(self) -> str:
         """Names the pixels in the cache, wherever the file is moved."""
-        return f"{self.facts.content} {self.facts.modified}"
+        return f"{self.facts.content}{self.new_orientation or ''}"
+
+    @property
+    def size(self) -> tuple[int, int] | None:
+        if not self.facts.size:
+            return None
+        width, height = self.facts.size
+        if self.new_orientation and self.facts.orientation:
+            return turned(turned((width, height), self.facts.orientation), self.new_orientation)
+        return width, height
 
 
 @dataclass(frozen=True)
@@ -125,7 +137,17 @@ def _shot(
     times = [own.taken for own in facts] + [own.taken for own in sidecars]
     embedded = [name for own in facts for name in own.keywords]
     file_tags = FileTags.merge([own.tags for own in sidecars if own.tags], embedded)
-    return Shot(files, ids, facts[0], _time(next(filter(None, times), None)), embedded, file_tags)
+    turns = (all_sidecars[sidecar.name].orientation for sidecar in files[0].sidecars)
+    turn = next(filter(None, turns), None)
+    return Shot(
+        files=files,
+        ids=ids,
+        facts=facts[0],
+        taken=_time(next(filter(None, times), None)),
+        new_orientation=None if facts[0].orientation in (None, turn) else turn,
+        embedded_keywords=embedded,
+        file_tags=file_tags,
+    )
 
 
 def _time(iso: str | None) -> datetime | None:

@@ -1,13 +1,14 @@
 """Everything that is made from a photo's pixels."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 import cv2
 from threadpoolctl import threadpool_limits
 
 from tagripple_core.arrays import Pixels
 from tagripple_core.errors import TagrippleError, is_passing, reason
-from tagripple_core.features import paper
+from tagripple_core.features.engines import Encoder
 from tagripple_core.library.cache import Cache, CacheEntry, Kind
 from tagripple_core.photos.decoding import decode, encode_thumbnail
 from tagripple_core.workflows.batches import fill_cache
@@ -16,35 +17,39 @@ from tagripple_core.workflows.listing import Shot
 THUMBNAIL_SIDE = 320
 _WORKING_SIDE = 360  # A 3:2 photo then has the 240 pixels across that the features want.
 
+_Job = tuple[Shot, list[Encoder]]
+
 cv2.setNumThreads(1)  # Each core has a photo of its own.
 
 
 def describe_shots(
-    shots: list[Shot], cache: Cache, report: Callable[[int], None]
+    jobs: list[_Job], cache: Cache, models: Path, report: Callable[[int], None]
 ) -> dict[str, str]:
     """Cache thumbnails and vectors. Returns why some have none, by their picture key."""
+    report(0)
+    needed = {encoder for _, encoders in jobs for encoder in encoders}
+    loaded = {encoder: encoder.load(models) for encoder in needed}
     failures = {}
 
-    def describe(shot: Shot) -> list[CacheEntry]:
+    def describe(job: _Job) -> list[CacheEntry]:
+        shot, encoders = job
         key = shot.picture_key
         try:
-            pixels = decode(shot.path, _WORKING_SIDE)
+            pixels = _decode(shot, _WORKING_SIDE, cache)
         except Exception as error:  # A damaged file can make a decoder raise anything.
             failures[key] = reason(error)
             return [] if is_passing(error) else [(Kind.UNREADABLE, key, failures[key].encode())]
-        return [
-            (Kind.THUMBNAIL, key, encode_thumbnail(pixels, THUMBNAIL_SIDE)),
-            (Kind.PAPER_VECTOR, key, paper.describe(pixels).tobytes()),
-        ]
+        vectors = [(encoder.name, key, loaded[encoder](pixels).tobytes()) for encoder in encoders]
+        return [(Kind.THUMBNAIL, key, encode_thumbnail(pixels, THUMBNAIL_SIDE)), *vectors]
 
     with threadpool_limits(1):
-        fill_cache(cache, describe, shots, report)
+        fill_cache(cache, describe, jobs, report)
     return failures
 
 
-def picture(shot: Shot, long_side: int) -> Pixels:
+def picture(shot: Shot, long_side: int, cache: Cache) -> Pixels:
     try:
-        return decode(shot.path, long_side)
+        return _decode(shot, long_side, cache)
     except Exception as error:
         raise TagrippleError(f"Cannot show {shot.name}: {reason(error)}.") from error
 
@@ -52,4 +57,9 @@ def picture(shot: Shot, long_side: int) -> Pixels:
 def thumbnail(shot: Shot, cache: Cache) -> bytes:
     """From the cache, or made now if indexing has not come to this photo yet."""
     cached = cache.get(Kind.THUMBNAIL, [shot.picture_key]).get(shot.picture_key)
-    return cached or encode_thumbnail(picture(shot, _WORKING_SIDE), THUMBNAIL_SIDE)
+    return cached or encode_thumbnail(picture(shot, _WORKING_SIDE, cache), THUMBNAIL_SIDE)
+
+
+def _decode(shot: Shot, long_side: int, cache: Cache) -> Pixels:
+    with cache.crash_guard.reading(shot.path):
+        return decode(shot.path, long_side, shot.new_orientation)

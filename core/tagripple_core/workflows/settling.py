@@ -21,22 +21,30 @@ class Claims(NamedTuple):
 def claims(in_files: FileTags, verdicts: Verdicts) -> Claims:
     """Once a decision has been exported, a later edit in another program overrules it."""
     dropped, restored = tags.keys(in_files.dropped), tags.keys(in_files.restored)
+    keywords = _as_if_never_exported(in_files, verdicts)
     user, rejected = [], set()
-    for name, (applies, exported) in verdicts.decisions.items():
-        if exported and tags.key(name) in (dropped if applies else restored):
+    for name, (applies, exported, revoked) in verdicts.decisions.items():
+        if revoked or (exported and tags.key(name) in (dropped if applies else restored)):
             continue
         if applies:
             user.append(name)
         else:
             rejected.add(tags.key(name))
     given = tags.keys(user)
-    file = [
-        name
-        for name in in_files.keywords
-        if tags.key(name) not in given and not tags.is_under(name, rejected)
-    ]
+    file = [n for n in keywords if tags.key(n) not in given and not tags.is_under(n, rejected)]
     rejected |= (dropped | tags.keys(in_files.removed)) - tags.implied_keys([*user, *file])
     return Claims(user, file, rejected)
+
+
+def _as_if_never_exported(in_files: FileTags, verdicts: Verdicts) -> list[str]:
+    """The files' keywords, without the effect of the decisions that were revoked since."""
+    revoked = {tags.key(name): made.applies for name, made in verdicts.decisions.items() if made.revoked}
+    withdrawn = {key for key in tags.keys(in_files.added) if revoked.get(key)}
+    unrejected = {key for key, applies in revoked.items() if not applies}
+    return [
+        *(name for name in in_files.keywords if tags.key(name) not in withdrawn),
+        *(n for n in in_files.removed if tags.is_under(n, unrejected)),
+    ]
 
 
 def settle(
@@ -49,7 +57,7 @@ def settle(
     """
     user, file, rejected = claims(in_files, verdicts)
     settled = [Tag(name, Source.USER) for name in user] + [Tag(name, Source.FILE) for name in file]
-    if verdicts.answer is None:
+    if not verdicts.answered:
         implied = tags.implied_keys([*user, *file])
         earlier = {n: value for n, value in in_files.guessed.items() if tags.key(n) not in judged}
         chances = {**guesses, **earlier}

@@ -24,7 +24,7 @@ def gather_testimony(index: Index, verdicts: Mapping[int, Verdicts]) -> Testimon
     testimony = Testimony(vocabulary, [], [], [])
     for row, (at, shot) in enumerate(zip(index.readable, index.readable_shots, strict=True)):
         own = verdicts.get(at) or Verdicts()
-        if own.answer:
+        if own.answered:
             testimony.answered.append(row)
         user, file, rejected = claims(shot.file_tags, own)
         applying = tags.implied_keys([*user, *file])

@@ -37,14 +37,16 @@ def apply_tags(
 
     own = [tag.name for tag in wanted if tag.source != Source.FILE]
     present = tags.keys(fields.still_present(sidecar, own))
+    respelled = [name for name in own if name not in held and tags.key(name) in tags.keys(previous.added)]
+    removed += [name for name in held if tags.key(name) in tags.keys(respelled)]
     if not removed and present == tags.keys(own) and ledger.tag_keys() == previous.tag_keys():
         return None
 
-    kept = [name for name in held if tags.key(name) not in doomed]
-    fields.remove_keywords(sidecar, removed, [*kept, *names])
+    kept = [name for name in (*held, *names) if tags.key(name) not in tags.keys(removed)]
+    fields.remove_keywords(sidecar, removed, kept)
     fields.add_keywords(sidecar, names)
     ledger.write(sidecar)
-    held_keys = tags.keys(held)
+    held_keys = tags.keys(held) - tags.keys(removed)
     return Edit(tuple(name for name in names if tags.key(name) not in held_keys), tuple(removed))
 
 
@@ -55,14 +57,16 @@ def _next_ledger(
     from_files = tags.keys(tag.name for tag in wanted if tag.source == Source.FILE)
     # A tag that another program dropped stays on record, or the next export would put it back.
     dropped = tags.keys(in_files.dropped) - wanted_keys
-    confirmed = [tag.name for tag in wanted if tag.source == Source.USER]
-    confirmed += [name for name in previous.confirmed if tags.key(name) in from_files | dropped]
+    own = [tag.name for tag in wanted if tag.source == Source.USER]
+    own += [n for n in (*previous.added, *previous.confirmed) if tags.key(n) in from_files | dropped]
+    theirs = tags.keys([*in_files.keywords, *previous.confirmed]) - tags.keys(in_files.added)
     inferred = {tag.name: tag.confidence for tag in wanted if tag.source == Source.INFERRED}
     inferred |= {n: value for n, value in previous.inferred.items() if tags.key(n) in dropped}
-    restored = tags.keys(in_files.restored) & from_files
-    removed = [
-        name
-        for name in tags.distinct([*previous.removed, *buried])
-        if tags.key(name) not in wanted_keys - restored
-    ]
-    return Ledger(confirmed, inferred, removed)
+    back_for_good = wanted_keys - (tags.keys(in_files.restored) & from_files)
+    removed = tags.distinct([*previous.removed, *buried])
+    return Ledger(
+        added=[name for name in own if tags.key(name) not in theirs],
+        confirmed=[name for name in own if tags.key(name) in theirs],
+        inferred=inferred,
+        removed=[name for name in removed if tags.key(name) not in back_for_good],
+    )

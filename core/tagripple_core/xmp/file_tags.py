@@ -16,6 +16,8 @@ _TIMES = ("exif:DateTimeOriginal", "photoshop:DateCreated", "xmp:CreateDate")
 class FileTags(NamedTuple):
     keywords: list[str]
     """Every keyword that is not one of our guesses."""
+    added: list[str]
+    """Those of the keywords that the user gave us and we wrote."""
     guessed: dict[str, float]
     """Guesses from an earlier export, with their confidence."""
     dropped: list[str]
@@ -28,7 +30,7 @@ class FileTags(NamedTuple):
     @classmethod
     def read(cls, packet: Packet, flat: Iterable[str] = ()) -> Self:
         ledger = Ledger.read(packet)
-        ours = [*ledger.confirmed, *ledger.inferred]
+        ours = [*ledger.added, *ledger.confirmed, *ledger.inferred]
         present = tags.keys(still_present(packet, ours))
         names = [n for n in read_keywords(packet, flat) if not _is_housekeeping(n)]
         # What is left of a dropped tag in the flat field is not a keyword either.
@@ -38,6 +40,7 @@ class FileTags(NamedTuple):
         held = tags.keys(names)
         return cls(
             keywords=[name for name in names if tags.key(name) not in not_keywords],
+            added=[name for name in ledger.added if tags.key(name) in present],
             guessed={n: value for n, value in ledger.inferred.items() if tags.key(n) in present},
             dropped=dropped,
             removed=[name for name in ledger.removed if tags.key(name) not in held],
@@ -48,7 +51,7 @@ class FileTags(NamedTuple):
     def merge(cls, sidecars: list[Self], embedded: list[str]) -> Self:
         """One photo's tags, from all its sidecars and the keywords inside its files."""
         if not sidecars and not embedded:
-            return cls([], {}, [], [], [])
+            return cls([], [], {}, [], [], [])
         guessed = {name: value for part in sidecars for name, value in part.guessed.items()}
         dropped = [name for part in sidecars for name in part.dropped]
         removed = [name for part in sidecars for name in part.removed]
@@ -60,7 +63,8 @@ class FileTags(NamedTuple):
         repeats -= tags.keys(name for part in sidecars for name in part.keywords)
         keywords = [n for n in tags.distinct(names) if tags.key(n) not in absent | repeats]
         restored = [name for part in sidecars for name in part.restored]
-        return cls(keywords, guessed, dropped, removed, restored)
+        added = [name for part in sidecars for name in part.added]
+        return cls(keywords, added, guessed, dropped, removed, restored)
 
 
 def capture_times(packet: Packet) -> list[str]:
@@ -70,3 +74,8 @@ def capture_times(packet: Packet) -> list[str]:
 
 def _is_housekeeping(name: str) -> bool:
     return tags.key(name).startswith(_HOUSEKEEPING)
+
+
+def orientation(packet: Packet) -> int | None:
+    """The EXIF orientation that a catalogue has recorded, as when the user turns a photo."""
+    return next((int(v) for v in packet.values("tiff:Orientation") if v in list("12345678")), None)

@@ -10,13 +10,19 @@ from typing import Self
 from tagripple_core import tags
 from tagripple_core.xmp.packet import Packet
 
-_CONFIRMED, _INFERRED, _REMOVED = "tagripple:Confirmed", "tagripple:Inferred", "tagripple:Removed"
+_ADDED = "tagripple:Added"
+_CONFIRMED = "tagripple:Confirmed"
+_INFERRED = "tagripple:Inferred"
+_REMOVED = "tagripple:Removed"
 _CONFIDENCE_AND_NAME = re.compile(r"([01]\.\d\d) (.+)")
 
 
 @dataclass(frozen=True)
 class Ledger:
+    added: list[str]
+    """The user's tags that we put there."""
     confirmed: list[str]
+    """The user's tags that were there already."""
     inferred: dict[str, float]
     removed: list[str]
 
@@ -24,6 +30,7 @@ class Ledger:
     def read(cls, packet: Packet) -> Self:
         guesses = map(_CONFIDENCE_AND_NAME.fullmatch, map(tags.tidy, packet.values(_INFERRED)))
         return cls(
+            added=list(map(tags.tidy, packet.values(_ADDED))),
             confirmed=list(map(tags.tidy, packet.values(_CONFIRMED))),
             inferred={guess[2]: float(guess[1]) for guess in guesses if guess},
             removed=list(map(tags.tidy, packet.values(_REMOVED))),
@@ -31,11 +38,11 @@ class Ledger:
 
     def write(self, packet: Packet) -> None:
         guesses = [f"{confidence:.2f} {name}" for name, confidence in self.inferred.items()]
-        lists = {_CONFIRMED: self.confirmed, _INFERRED: guesses, _REMOVED: self.removed}
+        lists = {_ADDED: self.added, _CONFIRMED: self.confirmed, _INFERRED: guesses, _REMOVED: self.removed}
         for name, items in lists.items():
             packet.remove(name)
             packet.add_items(name, "rdf:Bag", items)
 
-    def tag_keys(self) -> tuple[set[str], set[str], set[str]]:
+    def tag_keys(self) -> list[set[str]]:
         """All but the confidences, whose drift is no reason to rewrite a file."""
-        return tags.keys(self.confirmed), tags.keys(self.inferred), tags.keys(self.removed)
+        return list(map(tags.keys, (self.added, self.confirmed, self.inferred, self.removed)))

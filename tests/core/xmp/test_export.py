@@ -62,7 +62,7 @@ def test_any_tags_round_trip(names):
     names = list(tags.distinct(names))
     packet = Packet.blank()
     apply_tags(packet, tuple(Tag(name, Source.USER) for name in names), FileTags.merge([], []), [])
-    assert FileTags.read(Packet(packet.to_bytes())) == (names, {}, [], [], [])
+    assert FileTags.read(Packet(packet.to_bytes())) == (names, names, {}, [], [], [])
 
 
 def test_everything_else_in_a_sidecar_is_kept(album, sidecar):

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from tagripple_core import tags
 from tagripple_core.errors import TagrippleError, reason
+from tagripple_core.lists.text_files import naming, read_text
 from tagripple_core.records import Photo, Tag
 
-MAX_BYTES = 200 * 2**20
 _DELIMITERS = ",;\t|"
 _LINES_BEFORE_HEADER = 50
 # A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
@@ -28,8 +28,8 @@ def read_answers(path: Path) -> dict[str, list[str]]:
     """The tags of each file that the table names."""
     answers: dict[str, list[str]] = {}
     first_lines: dict[str, int] = {}
-    try:
-        for line, cells in _rows(_read_text(path), ("file", "tags")):
+    with naming(path):
+        for line, cells in _rows(read_text(path), ("file", "tags")):
             file, names = cells["file"], _split_tags(cells["tags"], line)
             if not file:
                 raise TagrippleError(f"line {line} has tags but no file.")
@@ -39,8 +39,6 @@ def read_answers(path: Path) -> dict[str, list[str]]:
                     "Put all of a photo's tags in one cell, joined by ';'."
                 )
             first_lines.setdefault(file, line)
-    except TagrippleError as error:
-        raise TagrippleError(f"{path}: {error}") from None
     return answers
 
 
@@ -62,21 +60,8 @@ def _escape_tag(tag: Tag) -> str:
 
 def _split_tags(cell: str, line: int) -> list[str]:
     texts = (text.replace(r"\;", ";") for text in _TAG_SEPARATOR.split(cell))
-    try:
+    with naming(f"line {line}"):
         return [tags.checked(text) for text in texts if text.strip()]
-    except TagrippleError as error:
-        raise TagrippleError(f"line {line}: {error}") from None
-
-
-def _read_text(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise TagrippleError(f"larger than the limit of {MAX_BYTES // 2**20} MB.")
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise TagrippleError(f"{reason(error)}.") from None
-    except UnicodeDecodeError:
-        raise TagrippleError("not UTF-8 text. Save it as 'CSV UTF-8'.") from None
 
 
 def _rows(text: str, columns: tuple[str, ...]) -> Iterator[_Row]:

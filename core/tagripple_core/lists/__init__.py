@@ -1,0 +1,1 @@
+"""The text files in which people bring tags in and take them out."""

@@ -1,0 +1,25 @@
+"""Reading a photo in a process of its own, to see whether that crashes."""
+
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+_SECONDS = 120
+
+
+def survives_reading(path: Path) -> bool:
+    command = [sys.executable, "-P", "-m", __name__, str(path)]
+    try:
+        return subprocess.run(command, capture_output=True, timeout=_SECONDS).returncode == 0
+    except subprocess.TimeoutExpired:
+        return False
+
+
+if __name__ == "__main__":
+    from tagripple_core.photos.decoding import decode
+    from tagripple_core.photos.metadata import read_metadata
+
+    with suppress(Exception):  # An error is no crash: the caller will meet it and report it.
+        read_metadata(Path(sys.argv[1]))
+        decode(Path(sys.argv[1]), 360)

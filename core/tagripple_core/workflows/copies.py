@@ -1,0 +1,70 @@
+"""Tagged copies of an album's JPEGs, for Lightroom, which reads no sidecar for them."""
+
+from pathlib import Path
+
+from tagripple_core import tags
+from tagripple_core.errors import TagrippleError, is_passing, reason
+from tagripple_core.photos.metadata import read_metadata
+from tagripple_core.progress import Watcher
+from tagripple_core.records import ExportReport, Problem, SidecarChange, Tag
+from tagripple_core.workflows.listing import Listing, Shot
+from tagripple_core.xmp import fields, files
+from tagripple_core.xmp.editing import apply_tags
+from tagripple_core.xmp.embedding import is_jpeg, with_xmp
+from tagripple_core.xmp.packet import Packet
+
+
+def write_copies(
+    listing: Listing, wanted: list[tuple[Tag, ...]], folder: Path, watcher: Watcher, *, dry_run: bool
+) -> ExportReport:
+    """`wanted` has each photo's tags. No file that exists is ever replaced."""
+    if folder.is_relative_to(listing.folder):
+        raise TagrippleError("The folder for copies must be outside the album.")
+    changes, failed, unchanged, not_jpeg = [], [], 0, 0
+    if not dry_run:
+        files.remove_staged({(folder / shot.name).parent for shot in listing.shots})
+    for done, (shot, own) in enumerate(zip(listing.shots, wanted, strict=True)):
+        watcher.report("Copying photos", done, len(wanted))
+        try:
+            data = _tagged_jpeg(shot, own)
+            if data is None:
+                not_jpeg += 1
+            elif _place(folder / shot.name, data, dry_run=dry_run):
+                changes.append(SidecarChange(shot.name, True, tuple(t.name for t in own), ()))
+            else:
+                unchanged += 1
+        except (OSError, TagrippleError) as error:
+            failed.append(Problem(shot.name, reason(error)))
+    notes = [f"Import {folder} into Lightroom."]
+    notes += [f"{not_jpeg} photos are not JPEGs, and were not copied."] if not_jpeg else []
+    return ExportReport(tuple(changes), unchanged, tuple(failed), tuple(notes))
+
+
+def _tagged_jpeg(shot: Shot, wanted: tuple[Tag, ...]) -> bytes | None:
+    with shot.path.open("rb") as stream:
+        if not is_jpeg(start := stream.read(3)):
+            return None
+        if shot.facts.problem:
+            raise TagrippleError(shot.facts.problem)
+        jpeg = start + stream.read()
+    xmp = read_metadata(shot.path).xmp
+    packet = Packet(xmp) if xmp else Packet.blank()
+    if not apply_tags(packet, wanted, shot.file_tags, shot.embedded_keywords):
+        # Keywords that are only in a sidecar are not ours, but the copy needs them too.
+        names = [tag.name for tag in wanted]
+        if tags.keys(names) <= tags.keys(shot.embedded_keywords):
+            return jpeg
+        fields.add_keywords(packet, names)
+    return with_xmp(jpeg, packet.to_bytes())
+
+
+def _place(path: Path, data: bytes, *, dry_run: bool) -> bool:
+    """Returns False if the very same file is there already."""
+    if path.exists() or path.is_symlink():
+        if path.read_bytes() == data:
+            return False
+        raise TagrippleError("Another file has that name there. Choose an empty folder")
+    if not dry_run:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        files.replace(path, None, data)
+    return True

@@ -1,0 +1,90 @@
+"""An open album's state: its library, its cache, and what the latest scan found."""
+
+import os
+import threading
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from tagripple_core.errors import TagrippleError
+from tagripple_core.library.cache import Cache
+from tagripple_core.library.decisions import Verdicts
+from tagripple_core.library.library import Library
+from tagripple_core.locations import Locations
+from tagripple_core.photos.trial import survives_reading
+from tagripple_core.progress import UNWATCHED, Watcher
+from tagripple_core.workflows.guessing import Guesser
+from tagripple_core.workflows.indexing import index_listing
+from tagripple_core.workflows.listing import Listing, Shot, list_folder
+from tagripple_core.workflows.settings import Settings
+
+
+class Workspace:
+    def __init__(self, folder: str | os.PathLike[str], locations: Locations, *, file_keywords: bool) -> None:
+        self.folder = _existing_folder(folder)
+        self.locations = locations
+        with ExitStack() as stack:
+            self.library = stack.enter_context(closing(Library(locations.library_file)))
+            self.cache = stack.enter_context(closing(Cache(locations.cache_file, survives_reading)))
+            self.id = self.library.albums.open(self.folder)
+            self.close = stack.pop_all().close
+        self.choosing = threading.Lock()
+        """Held while a round is changed, so that two threads do not both start one."""
+        self._file_keywords = file_keywords
+        self._scanning = threading.RLock()
+        self._listing: Listing | None = None
+        self._guesser: Guesser | None = None
+        self._may_download = True
+
+    def settings(self) -> Settings:
+        return Settings(**self.library.albums.settings(self.id))
+
+    def scan(self, watcher: Watcher, *, download: bool | None = None) -> Guesser:
+        """`download` holds for later scans too."""
+        with self._scanning:
+            if download is not None:
+                self._may_download = download
+            index = index_listing(
+                self.list_again(watcher),
+                self.settings().engine,
+                self.cache,
+                self.locations.models,
+                watcher,
+                download=self._may_download,
+            )
+            # A download that failed is not tried again each time the folder changes.
+            self._may_download &= index.notice is None
+            self._guesser = Guesser(index, self.cache, self.locations.models, self._guesser)
+            return self._guesser
+
+    def list_again(self, watcher: Watcher) -> Listing:
+        listing = list_folder(self.folder, self.library.files, self.cache, watcher)
+        self.library.albums.inherit_if_moved(self.id, list(listing.by_file_id))
+        self._listing = listing if self._file_keywords else listing.without_keywords()
+        return self._listing
+
+    def listing(self, watcher: Watcher = UNWATCHED) -> Listing:
+        """Does not wait for indexing, so thumbnails and edits work while that runs."""
+        return self._listing or self.list_again(watcher)
+
+    def guesser(self) -> Guesser:
+        with self._scanning:
+            if self._guesser and self._guesser.index.listing is self._listing:
+                return self._guesser
+            return self.scan(UNWATCHED)
+
+    def forget_listing(self) -> None:
+        self._listing = None
+
+    def shot(self, path: str | os.PathLike[str]) -> Shot:
+        listing = self.listing()
+        return listing.shots[listing.find(os.fspath(path))]
+
+    def verdicts(self, listing: Listing) -> dict[int, Verdicts]:
+        return self.library.decisions.of([shot.ids for shot in listing.shots])
+
+
+def _existing_folder(folder: str | os.PathLike[str]) -> Path:
+    path = Path(os.path.realpath(Path(folder).expanduser()))
+    if not os.fspath(folder) or not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir can raise.)
+        raise TagrippleError(f"{os.fspath(folder)!r} is not a folder.")
+    return path
