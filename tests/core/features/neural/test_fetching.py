@@ -1,0 +1,219 @@
+"""Fetching, against a stand-in for the hub on this machine."""
+
+import random
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from filelock import FileLock
+from huggingface_hub import constants
+
+from tagripple_core.errors import CancelledError
+from tagripple_core.features.neural import fetching
+from tagripple_core.features.neural.fetching import fetch
+from tagripple_core.features.neural.models import DINOV2, SIGLIP2, ModelError
+
+CONTENTS = {"big": random.Random(0).randbytes(1_000_000), "small": b"words"}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        hub = self.server
+        hub.requests.append((self.path, self.headers))
+        hub.awake.wait()
+        content = hub.contents.get(self.path.rpartition("/")[2])
+        if content is None:
+            self.send_error(404)
+            return
+        start = int(self.headers["Range"][len("bytes=") : -1]) if hub.ranges else 0
+        self.send_response(206 if hub.ranges else 200)
+        self.send_header("Content-Length", str(len(content) - start))
+        self.end_headers()
+        self.wfile.write(content[start : hub.cut])
+
+    def log_message(self, *_):
+        pass
+
+
+class Hub(ThreadingHTTPServer):
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.contents, self.requests, self.ranges, self.cut = dict(CONTENTS), [], True, None
+        self.awake = threading.Event()
+        self.awake.set()
+
+    def handle_error(self, *_):
+        """Clients hang up on purpose in these tests."""
+
+    def stop(self):
+        self.awake.set()
+        self.shutdown()
+        self.server_close()
+
+
+@pytest.fixture(autouse=True)
+def hub(monkeypatch):
+    hub = Hub()
+    threading.Thread(target=hub.serve_forever, args=[0.01]).start()
+    template = f"http://127.0.0.1:{hub.server_port}/{{repo_id}}/resolve/{{revision}}/{{filename}}"
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    yield hub
+    hub.stop()
+
+
+@pytest.fixture
+def model(model_of):
+    return model_of(CONTENTS)
+
+
+@pytest.fixture
+def source(tmp_path):
+    folder = tmp_path / "source"
+    folder.mkdir()
+    for name, content in CONTENTS.items():
+        (folder / name).write_bytes(content)
+    return folder
+
+
+def ignore(done, total):
+    pass
+
+
+def cancel_midway(done, total):
+    if done > total / 3:
+        raise CancelledError
+
+
+def assert_fetched(model, folder):
+    assert model.is_ready(folder)
+    assert {name: (model.folder(folder) / name).read_bytes() for name in CONTENTS} == CONTENTS
+
+
+def assert_fails(model, folder, message, source=None):
+    with pytest.raises(ModelError, match=message) as failure:
+        fetch(model, folder, ignore, source)
+    assert "\n" not in str(failure.value)
+    assert not model.is_ready(folder)
+
+
+def test_the_manifest_pins_every_model():
+    for model in (DINOV2, SIGLIP2):
+        assert len(model.revision) == 40
+        assert {len(file.sha256) for file in model.files} == {64}
+
+
+def test_download_reports_progress_across_files(model, hub, tmp_path):
+    reports = []
+    assert not model.is_ready(tmp_path)
+    fetch(model, tmp_path, lambda *report: reports.append(report))
+    assert_fetched(model, tmp_path)
+    assert reports == sorted(reports)
+    assert (reports[0], reports[-1]) == ((0, model.size), (model.size, model.size))
+    assert hub.requests[0][0] == f"/tiny/model/resolve/{model.revision}/big"
+
+
+def test_no_token_or_description_of_the_machine_is_sent(model, hub, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "hf_made_up")
+    fetch(model, tmp_path, ignore)
+    for _, headers in hub.requests:
+        assert "Authorization" not in headers
+        assert ";" not in headers["User-Agent"]
+
+
+def test_only_missing_files_are_requested(model, hub, tmp_path):
+    fetch(model, tmp_path, ignore)
+    fetch(model, tmp_path, ignore)
+    assert len(hub.requests) == 2
+    (model.folder(tmp_path) / "small").write_bytes(b"wo")
+    fetch(model, tmp_path, ignore)
+    assert len(hub.requests) == 3
+    assert_fetched(model, tmp_path)
+
+
+@pytest.mark.parametrize("ranges", [True, False])
+def test_a_cancelled_download_resumes(model, hub, tmp_path, ranges):
+    hub.ranges = ranges
+    with pytest.raises(CancelledError):
+        fetch(model, tmp_path, cancel_midway)
+    assert not model.is_ready(tmp_path)
+    fetch(model, tmp_path, ignore)
+    assert hub.requests[1][1]["Range"] != "bytes=0-"
+    assert_fetched(model, tmp_path)
+
+
+def test_a_broken_download_is_reported_and_resumes(model, hub, tmp_path):
+    hub.cut = 300_000
+    assert_fails(model, tmp_path, "broke off")
+    hub.cut = None
+    fetch(model, tmp_path, ignore)
+    assert hub.requests[1][1]["Range"] == "bytes=300000-"
+    assert_fetched(model, tmp_path)
+
+
+@pytest.mark.parametrize(
+    "wrong", [bytes(1_000_000), b"<html>Log in</html>", bytes(2_000_000)], ids=len
+)
+def test_wrong_content_is_discarded(model, hub, tmp_path, wrong):
+    hub.contents["big"] = wrong
+    assert_fails(model, tmp_path, "checksum")
+    hub.contents = CONTENTS
+    fetch(model, tmp_path, ignore)
+    assert_fetched(model, tmp_path)
+
+
+def test_a_refusal_is_reported(model, hub, tmp_path):
+    hub.contents = {}
+    assert_fails(model, tmp_path, "404 Not Found")
+
+
+def test_no_connection_fails_quickly(model, hub, tmp_path):
+    hub.stop()
+    start = time.monotonic()
+    assert_fails(model, tmp_path, "no connection")
+    assert time.monotonic() - start < 5
+
+
+def test_a_silent_server_is_given_up_on(model, hub, tmp_path, monkeypatch):
+    monkeypatch.setattr(fetching, "SILENCE_SECONDS", 0.1)
+    hub.awake.clear()
+    assert_fails(model, tmp_path, "broke off")
+
+
+def test_offline_mode_is_honoured(model, hub, tmp_path, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    assert_fails(model, tmp_path, "offline mode")
+    assert not hub.requests
+
+
+def test_waiting_for_another_fetch_can_be_cancelled(model, hub, tmp_path):
+    def cancel(done, total):
+        raise CancelledError
+
+    model.folder(tmp_path).mkdir()
+    with ThreadPoolExecutor() as pool, FileLock(model.folder(tmp_path) / "fetch.lock"):
+        assert isinstance(pool.submit(fetch, model, tmp_path, cancel).exception(5), CancelledError)
+    assert not hub.requests
+
+
+def test_an_unusable_models_folder_is_reported(model, tmp_path):
+    (tmp_path / "file").touch()
+    assert_fails(model, tmp_path / "file", "Cannot fetch")
+
+
+def test_a_named_folder_needs_no_network(model, hub, source, tmp_path):
+    with pytest.raises(CancelledError):
+        fetch(model, tmp_path, cancel_midway, source)
+    fetch(model, tmp_path, ignore, source)
+    assert_fetched(model, tmp_path)
+    assert not hub.requests
+
+
+def test_a_named_folder_must_hold_the_right_files(model, source, tmp_path):
+    (source / "small").write_bytes(b"words and more")
+    assert_fails(model, tmp_path, "checksum", source)
+    (source / "small").unlink()
+    assert_fails(model, tmp_path, "There is no small", source)
