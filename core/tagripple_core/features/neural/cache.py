@@ -1,0 +1,28 @@
+"""Files that are derived from a model's weights, made once and remade if they are damaged."""
+
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from uuid import uuid4
+
+
+def derived_file(folder: Path, name: str, recipe: str, make: Callable[[], bytes]) -> Path:
+    """The file that holds `make()`. A different `recipe` replaces it with a fresh one."""
+    stem, suffix = name.split(".")
+
+    def path_for(content: bytes) -> Path:
+        # The checksum is in the name because damaged numbers would load, and give nonsense.
+        return folder / f"{stem}.{zlib.crc32(content, zlib.crc32(recipe.encode())):08x}.{suffix}"
+
+    for path in folder.glob(f"{stem}.*.{suffix}"):
+        if path == path_for(path.read_bytes()):
+            return path
+        path.unlink(missing_ok=True)
+
+    content = make()
+    draft = folder / f"{stem}.{uuid4().hex}.partial"
+    try:
+        draft.write_bytes(content)
+        return draft.replace(path_for(content))
+    finally:
+        draft.unlink(missing_ok=True)

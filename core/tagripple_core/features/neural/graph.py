@@ -1,0 +1,113 @@
+"""Writes a transformer's ONNX graph, with int8 weights, one operation at a time."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
+
+from tagripple_core.arrays import Floats
+
+RUNTIME_DOMAIN = "com.microsoft"  # ONNX Runtime's fused operations.
+OPSETS = [helper.make_opsetid("", 20), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
+IR_VERSION = 9
+HEAD_WIDTH = 64
+EPSILON = 1e-6
+TINY = np.float32(1e-12)
+
+
+class Affine(NamedTuple):
+    """The parameters of a linear layer, with weights shaped (outputs, inputs), or of a norm."""
+
+    weight: Floats
+    bias: Floats
+
+
+class Attention(NamedTuple):
+    query: Affine
+    key: Affine
+    value: Affine
+    output: Affine
+
+
+class Perceptron(NamedTuple):
+    norm: Affine
+    expand: Affine
+    contract: Affine
+    gelu: str
+    """ONNX's name for the approximation that the model was trained with: "none" or "tanh"."""
+
+
+class Block(NamedTuple):
+    norm: Affine
+    attention: Attention
+    perceptron: Perceptron
+
+
+class Graph:
+    """A graph under construction. Methods take and return the names of its values."""
+
+    def __init__(self) -> None:
+        self._inputs: list[ValueInfoProto] = []
+        self._nodes: list[NodeProto] = []
+        self._constants: list[TensorProto] = []
+
+    def input(self, element_type: int, shape: list[int | str]) -> str:
+        self._inputs.append(helper.make_tensor_value_info("input", element_type, shape))
+        return "input"
+
+    def constant(self, value: ArrayLike) -> str:
+        name = f"constant{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(np.asarray(value), name))
+        return name
+
+    def apply(self, operation: str, *inputs: str | ArrayLike, **attributes: Any) -> str:
+        """Add one operation. Inputs that are not names become constants."""
+        names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
+        output = f"{operation}{len(self._nodes)}"
+        self._nodes.append(helper.make_node(operation, names, [output], **attributes))
+        return output
+
+    def norm(self, tokens: str, layer: Affine) -> str:
+        return self.apply("LayerNormalization", tokens, *layer, epsilon=EPSILON)
+
+    def linear(self, tokens: str, layer: Affine) -> str:
+        """An int8 product, with a scale for each token and for each output."""
+        steps = np.abs(layer.weight).max(axis=1).clip(min=TINY) / np.iinfo(np.int8).max
+        levels = np.rint(layer.weight.T / steps).astype(np.int8)
+        # ONNX Runtime quantises all tokens on one scale. A few of SigLIP's are so large that the
+        # others would round to nothing, so each token is first brought to the same peak.
+        peaks = self.apply("ReduceMax", self.apply("Abs", tokens), [-1])
+        peaks = self.apply("Max", peaks, TINY)
+        even = self.apply("Div", tokens, peaks)
+        product = self.apply("DynamicQuantizeMatMul", even, levels, steps, domain=RUNTIME_DOMAIN)
+        return self.apply("Add", self.apply("Mul", product, peaks), layer.bias)
+
+    def attend(self, askers: str, tokens: str, layers: Attention) -> str:
+        mixed = self.apply(
+            "MultiHeadAttention",
+            self.linear(askers, layers.query),
+            self.linear(tokens, layers.key),
+            self.linear(tokens, layers.value),
+            num_heads=len(layers.query.bias) // HEAD_WIDTH,
+            domain=RUNTIME_DOMAIN,
+        )
+        return self.linear(mixed, layers.output)
+
+    def refine(self, tokens: str, layers: Perceptron) -> str:
+        hidden = self.linear(self.norm(tokens, layers.norm), layers.expand)
+        hidden = self.apply("Gelu", hidden, approximate=layers.gelu)
+        return self.apply("Add", tokens, self.linear(hidden, layers.contract))
+
+    def transform(self, tokens: str, blocks: list[Block]) -> str:
+        for block in blocks:
+            normed = self.norm(tokens, block.norm)
+            tokens = self.apply("Add", tokens, self.attend(normed, normed, block.attention))
+            tokens = self.refine(tokens, block.perceptron)
+        return tokens
+
+    def serialise(self, output: str) -> bytes:
+        outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
+        graph = helper.make_graph(self._nodes, "tower", self._inputs, outputs, self._constants)
+        model = helper.make_model(graph, opset_imports=OPSETS, ir_version=IR_VERSION)
+        return bytes(model.SerializeToString())

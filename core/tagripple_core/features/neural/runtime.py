@@ -1,0 +1,48 @@
+"""Runs a tower's graph, which is built on first use and then kept beside the weights."""
+
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import onnxruntime
+
+from tagripple_core.arrays import Floats, Pixels
+from tagripple_core.features.neural.cache import derived_file
+from tagripple_core.features.neural.models import WEIGHTS, Model
+
+GRAPH_VERSION = "1"  # Raise this whenever graph.py or towers.py would write something different.
+
+TowerName = Literal["dinov2", "siglip_vision", "siglip_text"]
+
+
+class Tower:
+    """A loaded graph. Any number of threads may call it at once; each call uses one core."""
+
+    def __init__(
+        self, name: TowerName, model: Model, models_folder: Path, side: int | None = None
+    ) -> None:
+        """`side` promises square pictures of that size, so positions are stretched only once."""
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # The calling thread alone: no pool, so nothing spins.
+        # On x86 without VNNI, sums of unsigned-by-signed products saturate. There, and only
+        # there, this makes ONNX Runtime use its exact unsigned kernels.
+        options.add_session_config_entry("session.x64quantprecision", "1")
+        if side is not None:
+            options.add_free_dimension_override_by_name("height", side)
+            options.add_free_dimension_override_by_name("width", side)
+        with model.opened(models_folder) as folder:
+            build = partial(_build, name, model, models_folder)
+            path = derived_file(folder, f"{name}.onnx", GRAPH_VERSION, build)
+        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+
+    def __call__(self, values: Pixels | Floats) -> Floats:
+        """The tower's output, shaped (tokens, width)."""
+        (batch,) = self._session.run(None, {"input": values})
+        return np.asarray(batch[0], np.float32)
+
+
+def _build(name: TowerName, model: Model, models_folder: Path) -> bytes:
+    from tagripple_core.features.neural import towers  # Imports onnx, which is slow.
+
+    return towers.BUILDERS[name](towers.Weights(model.verified_path(models_folder, WEIGHTS)))
