@@ -1,0 +1,51 @@
+"""Encoders that describe a photo. Each may be called from many threads at once."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from tagripple_core.arrays import Floats, Pixels
+from tagripple_core.features.neural.models import DINOV2, SIGLIP2, Model
+from tagripple_core.features.neural.runtime import Tower
+from tagripple_core.features.neural.vectors import unit
+
+
+class Dinov2Encoder:
+    SIDE = 196  # Tags as well as 224 px does, in three quarters of the time.
+
+    def __init__(self, models_folder: Path, model: Model = DINOV2) -> None:
+        self._tower = Tower("dinov2", model, models_folder, self.SIDE)
+
+    def describe(self, pixels: Pixels) -> Floats:
+        """A unit vector: the class token and the mean patch, which tag better than either alone."""
+        tokens = self._tower(squash(pixels, self.SIDE, self.SIDE))
+        return unit(np.concatenate([unit(tokens[0]), unit(tokens[1:].mean(axis=0))]))
+
+
+class Dinov2PatchEncoder:
+    PATCH_SIDE = 14
+
+    def __init__(self, models_folder: Path, model: Model = DINOV2) -> None:
+        self._tower = Tower("dinov2", model, models_folder)
+
+    def describe(self, pixels: Pixels, rows: int, columns: int) -> Floats:
+        """A token for each cell of a grid over the whole photo, shaped (rows, columns, width)."""
+        tokens = self._tower(squash(pixels, rows * self.PATCH_SIDE, columns * self.PATCH_SIDE))
+        return tokens[1:].reshape(rows, columns, -1)
+
+
+class SiglipImageEncoder:
+    SIDE = 224
+
+    def __init__(self, models_folder: Path, model: Model = SIGLIP2) -> None:
+        self._tower = Tower("siglip_vision", model, models_folder, self.SIDE)
+
+    def describe(self, pixels: Pixels) -> Floats:
+        """A unit vector, in the same space as those of SiglipTextEncoder."""
+        return unit(self._tower(squash(pixels, self.SIDE, self.SIDE))[0])
+
+
+def squash(pixels: Pixels, height: int, width: int) -> Pixels:
+    """The whole photo at a new size. Cropping would lose subjects near the edges."""
+    return np.asarray(cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA), np.uint8)

@@ -1,0 +1,50 @@
+"""The encoder that describes tag names and search phrases."""
+
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from tokenizers import Tokenizer
+
+from tagripple_core.arrays import Floats
+from tagripple_core.features.neural.models import SIGLIP2, TOKENIZER, WEIGHTS, Model
+from tagripple_core.features.neural.runtime import Tower
+from tagripple_core.features.neural.vectors import unit
+
+TOKEN_TABLE = "text_model.embeddings.token_embedding.weight"
+POSITIONS = "text_model.embeddings.position_embedding.weight"
+
+
+class SiglipTextEncoder:
+    """May be called from many threads at once."""
+
+    def __init__(self, models_folder: Path, model: Model = SIGLIP2) -> None:
+        self._tower = Tower("siglip_text", model, models_folder)
+        with model.opened(models_folder) as folder:
+            self._tokenizer = Tokenizer.from_file(
+                str(model.verified_path(models_folder, TOKENIZER))
+            )
+            try:
+                weights = safe_open(folder / WEIGHTS, "numpy")
+            except SafetensorError as error:
+                raise model.discard(models_folder, WEIGHTS) from error
+        self._table = weights.get_slice(TOKEN_TABLE)  # Stays on disk: it is half of the download.
+        length, self._width = weights.get_slice(POSITIONS).get_shape()
+        self._tokenizer.enable_truncation(length)  # Its own settings pad to this length.
+
+    def describe(self, texts: Sequence[str]) -> Floats:
+        """One unit vector a text. Pass bare words: "a photo of …" finds fewer of the right ones."""
+        vectors = np.empty((len(texts), self._width), np.float32)
+        for vector, text in zip(vectors, texts, strict=True):
+            tokens = self._tokenizer.encode(_tidy(text)).ids
+            rows = np.concatenate([self._table[token : token + 1] for token in tokens])
+            vector[:] = self._tower(rows)[0]
+        return unit(vectors)
+
+
+def _tidy(text: str) -> str:
+    """Lower case, as in training, without stray spaces or what the tokenizer cannot encode."""
+    composed = unicodedata.normalize("NFC", text.encode(errors="ignore").decode())
+    return " ".join(composed.lower().split())
