@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 from tagripple_core.arrays import Floats
@@ -44,6 +44,16 @@ class Block(NamedTuple):
     perceptron: Perceptron
 
 
+def quantise(weight: Floats) -> tuple[NDArray[np.int8], Floats]:
+    """Whole levels, shaped (inputs, outputs), and the size of each output's step."""
+    # x86 without VNNI adds the products of two neighbouring inputs in 16 bits, and saturates.
+    # Keeping each pair's sum in range too rules that out, for less than the usual whole bit.
+    pair_sums = weight[:, 0::2] + weight[:, 1::2]
+    peaks = np.abs(np.hstack([weight, pair_sums])).max(axis=1)
+    steps = peaks.clip(min=TINY) / np.iinfo(np.int8).max
+    return np.rint(weight.T / steps).astype(np.int8), steps
+
+
 class Graph:
     """A graph under construction. Methods take and return the names of its values."""
 
@@ -73,8 +83,7 @@ class Graph:
 
     def linear(self, tokens: str, layer: Affine) -> str:
         """An int8 product, with a scale for each token and for each output."""
-        steps = np.abs(layer.weight).max(axis=1).clip(min=TINY) / np.iinfo(np.int8).max
-        levels = np.rint(layer.weight.T / steps).astype(np.int8)
+        levels, steps = quantise(layer.weight)
         # ONNX Runtime quantises all tokens on one scale. A few of SigLIP's are so large that the
         # others would round to nothing, so each token is first brought to the same peak.
         peaks = self.apply("ReduceMax", self.apply("Abs", tokens), [-1])

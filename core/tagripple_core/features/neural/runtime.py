@@ -11,7 +11,7 @@ from tagripple_core.arrays import Floats, Pixels
 from tagripple_core.features.neural.cache import derived_file
 from tagripple_core.features.neural.models import WEIGHTS, Model
 
-GRAPH_VERSION = "1"  # Raise this whenever graph.py or towers.py would write something different.
+GRAPH_VERSION = "2"  # Raise this whenever graph.py or towers.py would write something different.
 
 TowerName = Literal["dinov2", "siglip_vision", "siglip_text"]
 
@@ -25,9 +25,6 @@ class Tower:
         """`side` promises square pictures of that size, so positions are stretched only once."""
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # The calling thread alone: no pool, so nothing spins.
-        # On x86 without VNNI, sums of unsigned-by-signed products saturate. There, and only
-        # there, this makes ONNX Runtime use its exact unsigned kernels.
-        options.add_session_config_entry("session.x64quantprecision", "1")
         if side is not None:
             options.add_free_dimension_override_by_name("height", side)
             options.add_free_dimension_override_by_name("width", side)

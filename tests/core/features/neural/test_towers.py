@@ -5,6 +5,7 @@ import pytest
 import safetensors.numpy
 from scipy.special import erf, softmax
 
+from tagripple_core.features.neural.graph import quantise
 from tagripple_core.features.neural.models import WEIGHTS, ModelError
 from tagripple_core.features.neural.runtime import Tower
 
@@ -109,6 +110,16 @@ def test_one_huge_token_does_not_drown_the_others(install, siglip_weights, tmp_p
     model = install({WEIGHTS: safetensors.numpy.save(weights)})
 
     assert_close(Tower("siglip_text", model, tmp_path)(rows), siglip_text(weights, rows))
+
+
+def test_no_pair_of_products_can_overflow_16_bits():
+    weight = np.random.default_rng(2).uniform(-1, 1, (500, 64)).astype(np.float32)
+    weight[0] = 0
+    levels, steps = quantise(weight)
+    pairs = levels.astype(int).reshape(32, 2, 500)
+    for same_sign in (pairs.clip(min=0), pairs.clip(max=0)):
+        assert 255 * np.abs(same_sign.sum(axis=1)).max() < 2**15
+    np.testing.assert_allclose(levels * steps, weight.T, atol=0.01)
 
 
 def test_a_graph_is_built_once(dinov2, tmp_path):
