@@ -21,8 +21,9 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """No test touches the library of the person who runs it."""
+    """No test touches the library of the person who runs it, or downloads a model."""
     monkeypatch.setenv("TAGRIPPLE_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("TAGRIPPLE_ENGINE", "paper")
     return tmp_path / "home"
 
 

@@ -1,52 +1,88 @@
 """Tagripple's engine. `Album` is the way in; the names here are the public API."""
 
 from tagripple_core import tags
-from tagripple_core.album import Album, recent_albums
-from tagripple_core.errors import CancelledError, TagrippleError
+from tagripple_core.album import Album
+from tagripple_core.errors import CancelledError, DamagedDatabaseError, TagrippleError
 from tagripple_core.evaluation import Evaluation, RoundScore, evaluate
 from tagripple_core.features.engines import ENGINES
+from tagripple_core.lists.answers import format_answers, read_answers
+from tagripple_core.lists.keywords import format_keyword_list, read_keyword_list
 from tagripple_core.locations import Locations
 from tagripple_core.progress import Progress, Watcher
 from tagripple_core.records import (
+    Action,
+    Candidate,
+    Edit,
     Estimate,
     ExportReport,
+    History,
+    Keyword,
+    Match,
     Photo,
     Problem,
     RecentAlbum,
     Round,
+    RoundResult,
     SidecarChange,
     Source,
     Status,
+    Suggestions,
     Tag,
+    TagSummary,
 )
-from tagripple_core.tables import format_answers, read_answers
+from tagripple_core.workflows.caution import CAUTIONS
+from tagripple_core.workflows.housekeeping import (
+    add_keywords,
+    all_keywords,
+    recent_albums,
+    restore_library,
+)
+from tagripple_core.workflows.models import download_size, install_models
 from tagripple_core.xmp.targets import DEFAULT_TARGET, TARGETS
 
 __all__ = [
+    "CAUTIONS",
     "DEFAULT_TARGET",
     "ENGINES",
     "TARGETS",
+    "Action",
     "Album",
     "CancelledError",
+    "Candidate",
+    "DamagedDatabaseError",
+    "Edit",
     "Estimate",
     "Evaluation",
     "ExportReport",
+    "History",
+    "Keyword",
     "Locations",
+    "Match",
     "Photo",
     "Problem",
     "Progress",
     "RecentAlbum",
     "Round",
+    "RoundResult",
     "RoundScore",
     "SidecarChange",
     "Source",
     "Status",
+    "Suggestions",
     "Tag",
+    "TagSummary",
     "TagrippleError",
     "Watcher",
+    "add_keywords",
+    "all_keywords",
+    "download_size",
     "evaluate",
     "format_answers",
+    "format_keyword_list",
+    "install_models",
     "read_answers",
+    "read_keyword_list",
     "recent_albums",
+    "restore_library",
     "tags",
 ]

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -34,6 +34,7 @@ class Evaluation:
     engine: str
     photos: int
     rounds: tuple[RoundScore, ...]
+    notice: str | None
 
 
 def evaluate(
@@ -46,13 +47,13 @@ def evaluate(
 ) -> Evaluation:
     """Answer each round from `truth`, in a scratch library. Keywords in the files are ignored."""
     with TemporaryDirectory(prefix="tagripple-") as scratch:
-        locations = Locations(Path(scratch), Locations.default().cache)
+        locations = replace(Locations.default(), data=Path(scratch))
         with Album(folder, locations, file_keywords=False) as album:
             true_tags = _truth_for_each_photo(album, truth, watcher)
             album.scan(engine, watcher)
             status = album.status()
             scores = _play(album, true_tags, rounds, watcher)
-    return Evaluation(status.engine, status.photos, tuple(scores))
+    return Evaluation(status.engine, status.photos, tuple(scores), status.notice)
 
 
 def mean_f1(predicted: Sequence[Iterable[str]], true: Sequence[Iterable[str]]) -> float | None:
@@ -99,7 +100,7 @@ def _play(
         if not (asked := album.next_round().photos):
             break
         paper_estimate = score(asked) if played else None
-        album.answer({file: truth[file] for file in asked})
+        album.answer({file: truth[file] for file in asked}, shown={})
         guessed = {
             photo.file: [tag.name for tag in photo.tags]
             for photo in album.photos()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
+from typing import ClassVar
 
 from tagripple_core import tags
 
@@ -44,7 +45,8 @@ class Round:
     number: int
     photos: tuple[str, ...]
     """The photos that wait for an answer. Empty once the album has none left."""
-    answered: tuple[str, ...] = ()
+    all_photos: tuple[str, ...] = ()
+    """With those that are answered already."""
     blind: frozenset[str] = frozenset()
     """The photos to show without suggestions. Their answers keep the estimate honest."""
 
@@ -80,7 +82,12 @@ class Status:
     rounds: int
     """How many rounds are complete."""
     target: float
+    weak_tags: tuple[str, ...]
+    results: tuple[RoundResult, ...]
+    """The estimate after each round."""
     problems: tuple[Problem, ...]
+    notice: str | None
+    """Why the engine is not the one that was asked for."""
 
     @property
     def target_reached(self) -> bool:
@@ -124,6 +131,46 @@ class Keyword:
     synonyms: tuple[str, ...] = ()
     category: bool = False
     """Only there to group others, as Lightroom's keywords in square brackets are."""
+
+
+@dataclass(frozen=True)
+class TagSummary:
+    WEAK_F1: ClassVar = 0.5
+
+    name: str
+    confirmed: int
+    """How many photos have it or a child of it from the user or from their files."""
+    inferred: int
+    f1: float | None
+    """The expected F1 of its guesses."""
+
+    @property
+    def weak(self) -> bool:
+        return self.f1 is not None and self.f1 < self.WEAK_F1
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    guesses: tuple[Tag, ...] = ()
+    """The engine's own answer."""
+    offers: tuple[str, ...] = ()
+    """Further tags that may apply, the likeliest first."""
+    aided: bool = False
+    """Whether these draw on the album's answers, and so could sway the estimate."""
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    file: str
+    confidence: float
+    source: Source | None
+    """None if the photo does not get the tag."""
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    file: str
+    score: float
 
 
 class Action(StrEnum):

@@ -45,8 +45,8 @@ def test_answers_that_are_all_empty(album, truth):
 def test_inference_never_overrides_a_decision(album, truth):
     asked = play_round(album, truth)
     file = next(file for file in truth if file.startswith("snow") and file not in asked)
-    album.reject([file], "Winter")
-    album.accept([file], "dog")
+    album.decide("Winter", reject=[file])
+    album.decide("dog", accept=[file])
     assert tags_of(album, file) == {"dog": "user", "snow": "inferred"}
 
 
@@ -59,9 +59,9 @@ def test_a_tag_keeps_its_first_spelling_at_every_level(album, truth):
 def test_rejecting_a_parent_rejects_its_children_until_one_is_accepted(album, folder):
     make_photo(folder / "a.jpg")
     album.answer({"a.jpg": ["Places|Rome", "Places|Milan", "dog"]})
-    album.reject(["a.jpg"], "places")
+    album.decide("places", reject=["a.jpg"])
     assert tags_of(album, "a.jpg") == {"dog": "user"}
-    album.accept(["a.jpg"], "places|rome")
+    album.decide("places|rome", accept=["a.jpg"])
     assert tags_of(album, "a.jpg") == {"dog": "user", "Places|Rome": "user"}
 
 

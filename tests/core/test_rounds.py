@@ -24,7 +24,7 @@ def test_a_round_survives_quitting_halfway(folder, truth):
         photos = album.next_round().photos
         album.answer({file: truth[file] for file in photos[:5]})
     with Album(folder) as album:
-        assert album.next_round() == Round(1, photos[5:], answered=photos[:5])
+        assert album.next_round() == Round(1, photos[5:], all_photos=photos)
 
 
 def test_resizing_a_round_keeps_its_photos(album, truth):

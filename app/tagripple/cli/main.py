@@ -7,10 +7,11 @@ from typing import NoReturn
 
 import click
 
-from tagripple.cli.commands import COMMANDS
+from tagripple.cli.album_commands import ALBUM_COMMANDS
+from tagripple.cli.library_commands import LIBRARY_COMMANDS
 from tagripple.cli.output import say
 from tagripple.cli.window import window
-from tagripple_core import TagrippleError
+from tagripple_core import DamagedDatabaseError, TagrippleError
 
 _INTERRUPTED = 130
 
@@ -30,7 +31,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=COMMANDS,
+    commands=[*ALBUM_COMMANDS, *LIBRARY_COMMANDS],
     invoke_without_command=True,
     subcommand_metavar="[FOLDER | COMMAND ...]",
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -52,6 +53,8 @@ def main(arguments: list[str] | None = None) -> NoReturn:
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
         sys.exit(tagripple.main(arguments, "tagripple", standalone_mode=False) or 0)
+    except DamagedDatabaseError as error:
+        _fail(f"{error} Run 'tagripple restore' to set it aside and go back to a backup.", 1)
     except TagrippleError as error:
         _fail(str(error), 1)
     except click.ClickException as error:

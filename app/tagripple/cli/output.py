@@ -41,7 +41,7 @@ def _as_json(value: object) -> object:
 def progress_bars() -> Iterator[Watcher]:
     """A bar for each stage that lasts, if a person is watching."""
     if not sys.stderr.isatty():
-        yield Watcher()
+        yield Watcher(announce=say)
         return
     from tqdm import tqdm
 
@@ -65,7 +65,7 @@ def progress_bars() -> Iterator[Watcher]:
             bars.popitem()[1].close()
 
     try:
-        yield Watcher(show)
+        yield Watcher(show, announce=say)
     finally:
         close_all()
 
@@ -81,6 +81,8 @@ def print_status(status: Status, *, as_json: bool) -> None:
         advice = "reached, so you could stop here" if status.target_reached else "not reached yet"
         click.echo(f"Estimated F1 {_estimate(status.f1)}")
         click.echo(f"The target of {status.target:.2f} is {advice}")
+        if status.weak_tags:
+            click.echo(f"Weakest tags: {'; '.join(status.weak_tags)}")
     elif status.answered < status.photos:
         click.echo("The estimated F1 appears after the second round")
 

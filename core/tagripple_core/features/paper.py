@@ -11,7 +11,6 @@ from tagripple_core.features.gabor import gabor_texture
 WIDTH = 240
 HEIGHT_STEP = 20  # Keeps the colour blocks whole, the transforms fast and the filter banks few.
 HEIGHT_RANGE = (60, 480)
-PART_ENDS = (225, 353)
 
 
 def describe(pixels: Pixels) -> Floats:
@@ -22,11 +21,3 @@ def describe(pixels: Pixels) -> Floats:
     small = np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), np.uint8)
     grey = np.asarray(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), np.uint8)
     return np.concatenate([colour_moments(small), gabor_texture(grey), edge_directions(grey)])
-
-
-def normalise(vectors: Floats) -> Floats:
-    """Centre an album's vectors, and give each of the three parts the same total variance."""
-    colour, texture, edges = np.split(vectors, PART_ENDS, axis=1)
-    # Square roots stop a few strong responses from outweighing all the others.
-    parts = [part - part.mean(axis=0) for part in (colour, np.sqrt(texture), np.sqrt(edges))]
-    return np.hstack([part / max(np.sqrt(part.var(axis=0).sum()), 1e-3) for part in parts])

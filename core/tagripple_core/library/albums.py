@@ -12,11 +12,13 @@ from typing import Any, Literal, NamedTuple
 from tagripple_core.library.database import Database
 from tagripple_core.records import Estimate, RecentAlbum, RoundResult, Status
 
+State = Literal["asked", "shelved", "skipped"]
+
 
 class Exemplar(NamedTuple):
     file_id: int
     blind: bool
-    state: Literal["asked", "shelved", "skipped"]
+    state: State
 
 
 class Albums:

@@ -73,4 +73,6 @@ def _folder(library: Path) -> Path:
 
 def _abandoned(folder: Path) -> list[Path]:
     """Half-made backups of a process that was killed on an earlier day."""
-    return [p for p in folder.glob("*.partial") if date.fromtimestamp(p.stat().st_mtime) < date.today()]
+    return [
+        p for p in folder.glob("*.partial") if date.fromtimestamp(p.stat().st_mtime) < date.today()
+    ]

@@ -18,6 +18,7 @@ class Kind(StrEnum):
     SIDECAR_FACTS = "sidecar-1"
     THUMBNAIL = "thumbnail-1"
     UNREADABLE = "unreadable-1"
+    TEXT_VECTOR = "text-1"
     GUESSES = "guesses-1"
 
 

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import NamedTuple
 
 from tagripple_core import tags
@@ -11,6 +12,16 @@ from tagripple_core.library.database import Database
 
 FileIds = tuple[int, ...]
 """The files of one photo. Each gets every decision, so that any of them may be deleted."""
+
+
+class Basis(StrEnum):
+    """How far an answer was the user's own."""
+
+    UNAIDED = "unaided"
+    AIDED = "aided"
+    """Guesses were on show, and the user changed them."""
+    ECHOED = "echoed"
+    """Guesses were on show, and the user let them pass."""
 
 
 class Decision(NamedTuple):
@@ -24,8 +35,7 @@ class Decision(NamedTuple):
 class Verdicts:
     """All that the user has said about one photo."""
 
-    answered: bool = False
-    prompted: bool = False
+    answer: Basis | None = None
     decisions: dict[str, Decision] = field(default_factory=dict)
 
     def names(self, *, applies: bool) -> list[str]:
@@ -43,7 +53,7 @@ class Decisions:
         verdicts: dict[int, Verdicts] = defaultdict(Verdicts)
         # One statement, so that an answer and its tags are seen together or not at all.
         for _, file_id, name, *flags in self._database.query(
-            """SELECT 0, file_id, NULL, prompted, 0, 0 FROM answer
+            """SELECT 0, file_id, NULL, basis, 0, 0 FROM answer
                WHERE file_id IN (SELECT value FROM json_each(?1))
                UNION ALL
                SELECT decision.rowid, file_id, name, applies, exported, revoked
@@ -54,10 +64,22 @@ class Decisions:
         ):
             own = verdicts[photo_of[file_id]]
             if name is None:
-                own.answered, own.prompted = True, bool(flags[0])
+                own.answer = Basis(flags[0])
             else:
                 own.decisions[name] = Decision(*map(bool, flags))
         return dict(verdicts)
+
+    def examples(self, except_ids: Sequence[int], limit: int) -> dict[str, list[str]]:
+        """The tags of the files that were tagged last, by the fingerprint of their content."""
+        rows = self._database.query(
+            """SELECT content, json_group_array(name)
+               FROM decision JOIN tag ON tag.id = tag_id JOIN file ON file.id = file_id
+               WHERE applies AND NOT revoked AND content NOT NULL
+                     AND file_id NOT IN (SELECT value FROM json_each(?))
+               GROUP BY file_id ORDER BY max(decision.rowid) DESC LIMIT ?""",
+            *(json.dumps(except_ids), limit),
+        )
+        return {content: json.loads(names) for content, names in rows}
 
     def mark_exported(self, photos: Iterable[tuple[FileIds, Verdicts]]) -> None:
         """Marks only what was written: the user may have changed their mind meanwhile."""
@@ -71,5 +93,9 @@ class Decisions:
         unchanged = """file_id = ? AND tag_id = (SELECT id FROM tag WHERE key = ?)
                        AND applies = ? AND revoked = ?"""
         with self._database.transaction():
-            self._database.execute_many(f"UPDATE decision SET exported = 1 WHERE {unchanged}", pending)
-            self._database.execute_many(f"DELETE FROM decision WHERE revoked AND {unchanged}", pending)
+            self._database.execute_many(
+                f"UPDATE decision SET exported = 1 WHERE {unchanged}", pending
+            )
+            self._database.execute_many(
+                f"DELETE FROM decision WHERE revoked AND {unchanged}", pending
+            )

@@ -104,7 +104,7 @@ class Files:
             os.fsencode(sighting.path),
         ):
             for copy in (
-                "INSERT INTO answer SELECT ?, prompted FROM answer",
+                "INSERT INTO answer SELECT ?, basis FROM answer",
                 "INSERT INTO decision SELECT ?, tag_id, applies, exported, revoked FROM decision",
             ):
                 query(f"{copy} WHERE file_id = ?", file_id, twin)

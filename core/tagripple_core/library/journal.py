@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from tagripple_core.library.database import Database
-from tagripple_core.library.decisions import Decision, FileIds
+from tagripple_core.library.decisions import Basis, Decision, FileIds
 from tagripple_core.library.vocabulary import Vocabulary
 from tagripple_core.records import Action
 
@@ -40,9 +40,9 @@ class Editor:
         self._tag_id = cache(vocabulary.id_of)
         self.found: dict[_Row, _Values] = {}
 
-    def mark_answered(self, ids: FileIds, *, prompted: bool) -> None:
+    def mark_answered(self, ids: FileIds, basis: Basis) -> None:
         for file_id in ids:
-            self._set(_Row(file_id, None), [prompted])
+            self._set(_Row(file_id, None), [basis])
 
     def decide(self, ids: FileIds, name: str, *, applies: bool) -> None:
         for file_id in ids:
@@ -79,7 +79,8 @@ class Journal:
             self.has_changed = True
             query(
                 """DELETE FROM edit WHERE album_id = ?1 AND (undone OR id <= (
-                       SELECT id FROM edit WHERE album_id = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?2))""",
+                       SELECT id FROM edit WHERE album_id = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?2
+                   ))""",
                 *(album_id, EDITS_KEPT),
             )
             [(edit_id,)] = query(
@@ -112,10 +113,15 @@ class Journal:
                 self.has_changed = True
                 query("UPDATE edit SET undone = NOT undone WHERE id = ?", step.id)
                 for rowid, *row, other in query(
-                    "SELECT rowid, file_id, tag_id, other FROM edited_row WHERE edit_id = ?", step.id
+                    "SELECT rowid, file_id, tag_id, other FROM edited_row WHERE edit_id = ?",
+                    step.id,
                 ):
                     present = _swap(self._database, _Row(*row), json.loads(other))
-                    query("UPDATE edited_row SET other = ? WHERE rowid = ?", json.dumps(present), rowid)
+                    query(
+                        "UPDATE edited_row SET other = ? WHERE rowid = ?",
+                        json.dumps(present),
+                        rowid,
+                    )
         return step
 
 
@@ -126,7 +132,7 @@ def _swap(database: Database, row: _Row, values: _Values) -> _Values:
         earlier = query("SELECT name FROM tag WHERE id = ?", row.tag_id)
         query("UPDATE tag SET name = ? WHERE id = ?", *values or (), row.tag_id)
     elif row.tag_id is None:
-        earlier = query("DELETE FROM answer WHERE file_id = ? RETURNING prompted", row.file_id)
+        earlier = query("DELETE FROM answer WHERE file_id = ? RETURNING basis", row.file_id)
         if values:
             query("INSERT INTO answer VALUES (?, ?)", row.file_id, *values)
     else:

@@ -20,7 +20,9 @@ class Vocabulary:
                    WHERE applies AND NOT revoked GROUP BY tag_id
                ) ON tag_id = id WHERE uses OR listed ORDER BY uses DESC, id"""
         )
-        return [Keyword(name, tuple(json.loads(more)), bool(category)) for name, more, category in rows]
+        return [
+            Keyword(name, tuple(json.loads(more)), bool(category)) for name, more, category in rows
+        ]
 
     def add(self, keywords: Iterable[Keyword]) -> None:
         """Synonyms are added to those that a tag has already."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tagripple_core import tags
-from tagripple_core.errors import TagrippleError, reason
+from tagripple_core.errors import TagrippleError
 from tagripple_core.lists.text_files import naming, read_text
 from tagripple_core.records import Photo, Tag
 

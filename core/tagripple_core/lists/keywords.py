@@ -1,4 +1,4 @@
-"""Lightroom's keyword list: one keyword a line, nested by tabs, with {synonyms} and [categories]."""
+"""Lightroom's keyword list: a keyword a line, nested by tabs, with {synonyms} and [categories]."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -6,8 +6,8 @@ from pathlib import Path
 
 from tagripple_core import tags
 from tagripple_core.errors import TagrippleError
-from tagripple_core.records import Keyword
 from tagripple_core.lists.text_files import naming, read_text
+from tagripple_core.records import Keyword
 
 
 def read_keyword_list(path: Path) -> list[Keyword]:

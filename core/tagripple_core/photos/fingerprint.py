@@ -32,4 +32,6 @@ def fingerprint(path: Path) -> Fingerprint:
         stream.seek(max(size - _SAMPLE_BYTES, 0))
         tail = stream.read()
     digest.update(tail + str(size).encode())
-    return Fingerprint(digest.hexdigest()[:32], hashlib.sha256(tail[-_ENDING_BYTES:]).hexdigest()[:32])
+    return Fingerprint(
+        digest.hexdigest()[:32], hashlib.sha256(tail[-_ENDING_BYTES:]).hexdigest()[:32]
+    )

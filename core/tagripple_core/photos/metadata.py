@@ -55,7 +55,10 @@ def read_metadata(path: Path) -> Metadata:
 
 def _named_exif(exif: Image.Exif) -> dict[str, Any]:
     named = {tag.name: exif.get(tag) for tag in _EXIF_TIMES}
-    for directory, names in ((ExifTags.IFD.Exif, ExifTags.TAGS), (ExifTags.IFD.GPSInfo, ExifTags.GPSTAGS)):
+    for directory, names in (
+        (ExifTags.IFD.Exif, ExifTags.TAGS),
+        (ExifTags.IFD.GPSInfo, ExifTags.GPSTAGS),
+    ):
         with suppress(ValueError, KeyError, OSError, struct.error):
             named |= {names.get(tag, ""): value for tag, value in exif.get_ifd(directory).items()}
     return named

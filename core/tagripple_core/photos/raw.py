@@ -8,7 +8,7 @@ import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import exifread
 import rawpy
@@ -44,11 +44,13 @@ def read_exif(path: Path) -> dict[str, Any]:
     with path.open("rb") as stream:
         header = stream.read(_HEADER_BYTES)
         try:
-            sources = list(map(io.BytesIO, _wrapped_exif(header))) or [stream]
+            sources: list[BinaryIO] = list(map(io.BytesIO, _wrapped_exif(header))) or [stream]
             return {
                 name.partition(" ")[2]: tag.values
                 for source in sources
-                for name, tag in exifread.process_file(source, details=False, extract_thumbnail=False).items()
+                for name, tag in exifread.process_file(
+                    source, details=False, extract_thumbnail=False
+                ).items()
                 if name.startswith(("Image ", "EXIF ", "GPS "))
             }
         except Exception:  # exifread raises all sorts on damaged files, which are then undated.

@@ -1,64 +1,88 @@
-"""From the user's answers to every other photo's tags, and how good those are likely to be."""
-
-from dataclasses import dataclass
+"""What one state of the evidence implies for any photo of the album."""
 
 import numpy as np
 
-from tagripple_core.arrays import Flags, Floats
+from tagripple_core.arrays import Doubles, Flags, Indices, in_blocks
 from tagripple_core.records import Estimate
-from tagripple_core.tagging.graph import Graph, neighbour_graph
-from tagripple_core.tagging.propagation import propagate
-from tagripple_core.tagging.scoring import f1_scores
-from tagripple_core.tagging.similarity import Cues
+from tagripple_core.tagging.estimate import estimate_f1, f1_by_tag
+from tagripple_core.tagging.evidence import Evidence, with_last_column
+from tagripple_core.tagging.model import fit
+from tagripple_core.tagging.names import NameMatches
+from tagripple_core.tagging.network import Network
+from tagripple_core.tagging.sampling import Sample
 from tagripple_core.tagging.tag_sets import best_tag_sets
 
-_FOLDS = 10
-_Z_90 = 1.645
 
-
-@dataclass(frozen=True)
-class Evidence:
-    answered: Flags
-    """(photos,): whose tags are known in full."""
-    yes: Flags
-    """(photos, tags), and so is `no`."""
-    no: Flags
-
-
-@dataclass(frozen=True)
 class Inference:
-    chances: Floats
-    chosen: Flags
-    estimate: Estimate | None
+    def __init__(
+        self, sample: Sample, network: Network, evidence: Evidence, names: NameMatches | None
+    ) -> None:
+        self._sample, self._network, self._evidence, self._names = sample, network, evidence, names
+        self._inside = evidence.of(network.photos)
+        self._model = fit(network, self._inside, self._name_matches(network.photos))
+        self._rows = np.full(len(sample.holds), -1)
+        self._rows[network.photos] = np.arange(len(network.photos))
+        self._scores = np.maximum(self._model.scores, with_last_column(self._inside.keywords, 0))
+        self._scores[self._inside.informative] = self._inside.labels()
 
+    def guesses(self, photos: Indices) -> tuple[Doubles, Flags]:
+        """(photos, tags): the chances, and the sets with the best expected F1."""
+        chances = self._chances(photos)
+        return chances[:, :-1], self._tag_sets(chances)[0]
 
-def tag_graph(cues: Cues) -> Graph:
-    return neighbour_graph(cues.similarity, len(cues), neighbours=7, power=3)
+    def chances_of(self, tag: int) -> Doubles:
+        blocks = in_blocks(np.arange(len(self._rows)))
+        return np.concatenate([self._chances(photos)[:, tag].copy() for photos in blocks])
 
+    def assessment(self) -> tuple[Estimate | None, Doubles]:
+        """The estimated F1 of the unanswered photos, and each tag's expected F1 among them."""
+        model, inside, photos = self._model, self._inside, self._network.photos
+        chances = self._chances(photos)
+        # An answered photo is judged on what it would have got, had it not been answered.
+        known = inside.informative
+        left_out = model.chances(model.scores[known], self._name_matches(photos[known]))
+        in_files = with_last_column(inside.keywords[known], 0)
+        chances[known] = np.maximum(left_out * model.testable, in_files)
+        chosen, expected = self._tag_sets(chances)
+        rest = ~inside.answered & self._sample.holds[photos]
+        estimate = estimate_f1(self._network, inside, chosen, expected, rest)
+        return estimate, f1_by_tag(chances[rest, :-1], chosen[rest])
 
-def infer(graph: Graph, evidence: Evidence) -> Inference:
-    known = evidence.answered[:, None] | evidence.yes | evidence.no
-    chances = _chances(graph, evidence.yes, known)
-    chosen, _ = best_tag_sets(chances)
-    return Inference(chances, chosen, _cross_validate(graph, evidence, known))
+    def sources(self, photo: int, tag: int) -> Indices:
+        """The photos with this tag that a guess of it came from, the most influential first."""
+        inside, network = self._inside, self._network
+        echoed = inside.answered & ~inside.informative
+        holders = (inside.yes[:, tag] & ~echoed) | inside.keywords[:, tag]
+        if not holders.any():
+            return network.photos[:0]
+        known = np.flatnonzero(inside.informative | holders | inside.no[:, tag])
+        by_graph = [each.influence(known) for each in network.for_answers]
+        influence = np.einsum("gpk,g->pk", by_graph, self._model.mix[:, tag])
+        [shares] = self._at(np.array([photo]), influence) * holders[known]
+        ranked = np.argsort(-shares, kind="stable")
+        notable = ranked[holders[known[ranked]] & (shares[ranked] >= shares.max() / 10)]
+        return np.asarray(network.photos[known[notable]])
 
+    def _chances(self, photos: Indices) -> Doubles:
+        chances = self._model.chances(self._at(photos, self._scores), self._name_matches(photos))
+        said = self._evidence.of(photos)
+        applies = said.yes | said.keywords
+        chances[:, :-1][said.no] = 0
+        chances[:, :-1][applies] = 1
+        chances[applies.any(axis=1), -1] = 0
+        return chances
 
-def _chances(graph: Graph, yes: Flags, known: Flags) -> Floats:
-    return propagate(graph, yes.astype(np.float32), known).clip(0, 1)
+    def _at(self, photos: Indices, values: Doubles) -> Doubles:
+        """Rows for any photos, from those of the network's."""
+        rows: Doubles = values[self._rows[photos]]
+        if (outside := self._rows[photos] < 0).any():
+            rows[outside] = self._sample.extend(values, photos[outside])
+        return rows
 
+    def _tag_sets(self, chances: Doubles) -> tuple[Flags, Doubles]:
+        return best_tag_sets(chances, self._model.unseen, self._network.recipe.most_tags)
 
-def _cross_validate(graph: Graph, evidence: Evidence, known: Flags) -> Estimate | None:
-    """Hide a tenth of the answers at a time, and score the tags that those photos then get."""
-    answered = np.flatnonzero(evidence.answered)
-    if len(answered) < 2 or evidence.answered.all():
-        return None
-    scores = []
-    for fold in range(min(_FOLDS, len(answered))):
-        hidden = answered[fold::_FOLDS]
-        still_known = known.copy()
-        still_known[hidden] = False
-        chosen, _ = best_tag_sets(_chances(graph, evidence.yes, still_known)[hidden])
-        scores += list(f1_scores(chosen, evidence.yes[hidden]))
-    mean = float(np.mean(scores))
-    margin = _Z_90 * float(np.std([*scores, 0, 1])) / len(scores) ** 0.5
-    return Estimate(mean, max(mean - margin, 0), min(mean + margin, 1))
+    def _name_matches(self, photos: Indices) -> Doubles:
+        if self._names is None:
+            return np.zeros((len(photos), self._evidence.yes.shape[1] + 1))
+        return with_last_column(self._names.of(photos), 0)

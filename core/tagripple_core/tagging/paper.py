@@ -5,40 +5,30 @@ matrix and collapses, so the graph is cut to near neighbours and sharpened.
 """
 
 import numpy as np
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import pdist, squareform
 
-from tagripple_core.arrays import Flags, Floats, Indices
-from tagripple_core.tagging.graph import Graph, neighbour_graph
-from tagripple_core.tagging.propagation import propagate
-from tagripple_core.tagging.similarity import HOUR, Cues, Similarity
+from tagripple_core.arrays import Doubles, Flags, Floats, Indices
+from tagripple_core.tagging.cues import gaps
+from tagripple_core.tagging.graph import Graph, strongest_links
+from tagripple_core.tagging.propagation import Propagator
+from tagripple_core.tagging.recipe import HOUR
 
-_PHOTOS_FOR_MEDIAN = 1000
 
-
-def similarity(cues: Cues, visual_share: float = 0.5) -> Similarity:
+def similarity(vectors: Floats, seconds: Doubles, visual_share: float = 0.5) -> Floats:
     """Equation (5), with σ_v the median distance between photos and σ_t one hour."""
-    distances = pdist(cues.vectors[:: len(cues) // _PHOTOS_FOR_MEDIAN + 1])
-    variance = max(float(np.median(distances)) ** 2 if len(distances) else 0, 1e-6)
-    lengths = np.vecdot(cues.vectors, cues.vectors)
-
-    def block(rows: Indices, columns: Indices) -> Floats:
-        products = cues.vectors[rows] @ cues.vectors[columns].T
-        squared = np.maximum(lengths[rows, None] + lengths[columns] - 2 * products, 0)
-        visual = np.exp(squared / -variance)
-        temporal = np.exp(-((cues.gaps(rows, columns) / HOUR) ** 2))
-        return np.asarray(visual_share * visual + (1 - visual_share) * temporal, np.float32)
-
-    return block
+    distances = pdist(vectors)
+    sigma = max(float(np.median(distances)) if len(distances) else 0, 1e-3)
+    visual = np.exp(-((squareform(distances) / sigma) ** 2))
+    everyone = np.arange(len(vectors))
+    temporal = np.nan_to_num(np.exp(-((gaps(seconds, everyone, everyone) / HOUR) ** 2)))
+    return np.asarray(visual_share * visual + (1 - visual_share) * temporal, np.float32)
 
 
-def graph(cues: Cues) -> Graph:
-    return neighbour_graph(similarity(cues), len(cues), neighbours=7, power=3)
+def propagator(matrix: Floats, neighbours: int = 7, sharpness: float = 3) -> Propagator:
+    links = strongest_links(matrix - np.diag(matrix.diagonal()), neighbours, sharpness)
+    return Propagator(Graph(links.maximum(links.T)), leak=1e-7)
 
 
-def infer(weights: Graph, answered: Indices, answers: Flags) -> Flags:
+def infer(harmonic: Propagator, answered: Indices, answers: Flags) -> Flags:
     """Algorithm 2: spread +1 and −1 from the answered photos, and keep what ends above 0."""
-    values = np.zeros((weights.shape[0], answers.shape[1]), np.float32)
-    values[answered] = np.where(answers, 1, -1)
-    known = np.zeros((len(values), 1), bool)
-    known[answered] = True
-    return propagate(weights, values, known) > 0
+    return harmonic.spread(answered, np.where(answers, 1.0, -1.0)) > 1e-6

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from tagripple_core import tags
-from tagripple_core.errors import TagrippleError, is_passing, reason
-from tagripple_core.photos.metadata import read_metadata
+from tagripple_core.errors import TagrippleError, reason
 from tagripple_core.progress import Watcher
 from tagripple_core.records import ExportReport, Problem, SidecarChange, Tag
-from tagripple_core.workflows.listing import Listing, Shot
+from tagripple_core.workflows.listing import Shot
+from tagripple_core.workflows.snapshot import Snapshot
+from tagripple_core.workflows.workspace import Workspace
 from tagripple_core.xmp import fields, files
 from tagripple_core.xmp.editing import apply_tags
 from tagripple_core.xmp.embedding import is_jpeg, with_xmp
@@ -15,16 +16,20 @@ from tagripple_core.xmp.packet import Packet
 
 
 def write_copies(
-    listing: Listing, wanted: list[tuple[Tag, ...]], folder: Path, watcher: Watcher, *, dry_run: bool
+    space: Workspace, folder: Path, caution: float, watcher: Watcher, *, dry_run: bool
 ) -> ExportReport:
-    """`wanted` has each photo's tags. No file that exists is ever replaced."""
-    if folder.is_relative_to(listing.folder):
+    """No file that exists is ever replaced."""
+    folder = folder.expanduser().resolve()
+    if folder.is_relative_to(space.folder):
         raise TagrippleError("The folder for copies must be outside the album.")
+    now = Snapshot(space, space.scan(watcher))
+    shots = now.listing.shots
     changes, failed, unchanged, not_jpeg = [], [], 0, 0
     if not dry_run:
-        files.remove_staged({(folder / shot.name).parent for shot in listing.shots})
-    for done, (shot, own) in enumerate(zip(listing.shots, wanted, strict=True)):
-        watcher.report("Copying photos", done, len(wanted))
+        files.remove_staged({(folder / shot.name).parent for shot in shots})
+    for at, shot in enumerate(shots):
+        watcher.report("Copying photos", at, len(shots))
+        own = now.tags_of(at, caution)
         try:
             data = _tagged_jpeg(shot, own)
             if data is None:
@@ -47,6 +52,8 @@ def _tagged_jpeg(shot: Shot, wanted: tuple[Tag, ...]) -> bytes | None:
         if shot.facts.problem:
             raise TagrippleError(shot.facts.problem)
         jpeg = start + stream.read()
+    from tagripple_core.photos.metadata import read_metadata
+
     xmp = read_metadata(shot.path).xmp
     packet = Packet(xmp) if xmp else Packet.blank()
     if not apply_tags(packet, wanted, shot.file_tags, shot.embedded_keywords):

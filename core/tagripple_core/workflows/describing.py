@@ -1,33 +1,100 @@
-"""An album's photos as its users see them."""
+"""An album as its users see it: its status, photos and tags."""
 
-from collections.abc import Mapping
+from collections import Counter
 
+from tagripple_core import tags
 from tagripple_core.library.decisions import Verdicts
-from tagripple_core.records import Photo
-from tagripple_core.workflows.guessing import Guesses
-from tagripple_core.workflows.listing import Listing
+from tagripple_core.progress import Watcher
+from tagripple_core.records import Keyword, Photo, RoundResult, Source, Status, Tag, TagSummary
+from tagripple_core.workflows.listing import Shot
+from tagripple_core.workflows.rounds import FIRST_ROUND_SIZE, LATER_ROUND_SIZE
 from tagripple_core.workflows.settling import settle
+from tagripple_core.workflows.snapshot import Snapshot
+from tagripple_core.workflows.workspace import Workspace
+
+_WEAK_TAGS_NAMED = 5
 
 
-def describe_photos(
-    listing: Listing,
-    unreadable: Mapping[int, str],
-    verdicts: Mapping[int, Verdicts],
-    guesses: Guesses,
-) -> list[Photo]:
-    photos = []
-    for at, shot in enumerate(listing.shots):
-        own = verdicts.get(at) or Verdicts()
-        width, height = shot.size or (None, None)
-        photos.append(
-            Photo(
-                file=shot.name,
-                taken=shot.taken,
-                width=width,
-                height=height,
-                problem=shot.facts.problem or unreadable.get(at),
-                answered=own.answered,
-                tags=settle(shot.file_tags, own, guesses.by_photo.get(at, {}), guesses.judged),
-            )
+def status(now: Snapshot) -> Status:
+    albums, album_id, rounds = now.space.library.albums, now.space.id, now.rounds
+    # One round's answers say too little, however they were given.
+    estimable = rounds.completed >= 2 or len(now.answered) >= FIRST_ROUND_SIZE + LATER_ROUND_SIZE
+    f1 = now.guesses.estimate if estimable else None
+    results = [r for r in albums.results(album_id) if r.round <= rounds.completed]
+    if f1 and rounds.completed and rounds.is_untouched:
+        if (latest := RoundResult(rounds.completed, len(now.answered), f1)) not in results:
+            albums.save_result(album_id, latest)
+        results = [*(r for r in results if r.round < latest.round), latest]
+    current = Status(
+        photos=len(now.listing.shots),
+        answered=len(now.answered),
+        engine=now.index.engine,
+        f1=f1,
+        rounds=rounds.completed,
+        target=now.space.settings().target,
+        weak_tags=_weakest_tags(now) if f1 else (),
+        results=tuple(results),
+        problems=now.index.problems,
+        notice=now.index.notice,
+    )
+    albums.note_status(album_id, current)
+    return current
+
+
+def photos(now: Snapshot, caution: float) -> list[Photo]:
+    return [
+        _photo(shot, now.index.unreadable.get(at), at in now.answered, now.tags_of(at, caution))
+        for at, shot in enumerate(now.listing.shots)
+    ]
+
+
+def glance(space: Workspace, watcher: Watcher) -> list[Photo]:
+    listing = space.listing(watcher)
+    verdicts = space.verdicts(listing)
+    own = (verdicts.get(at) or Verdicts() for at in range(len(listing.shots)))
+    return [
+        _photo(shot, shot.facts.problem, bool(said.answer), settle(shot.file_tags, said, {}, set()))
+        for shot, said in zip(listing.shots, own, strict=True)
+    ]
+
+
+def tag_summaries(now: Snapshot) -> list[TagSummary]:
+    """Every tag on the album's photos and every parent of one, parents before their children."""
+    names: dict[str, str] = {}
+    confirmed: Counter[str] = Counter()
+    inferred: Counter[str] = Counter()
+    for at in range(len(now.listing.shots)):
+        own = now.tags_of(at)
+        sure = tags.implied_keys(tag.name for tag in own if tag.source != Source.INFERRED)
+        confirmed.update(sure)
+        inferred.update(tags.implied_keys(tag.name for tag in own) - sure)
+        for name in (name for tag in own for name in tags.lineage(tag.name)):
+            names.setdefault(tags.key(name), name)
+    f1 = {tags.key(name): value for name, value in now.guesses.f1_by_tag.items()}
+    return [
+        TagSummary(
+            names[key], confirmed[key], inferred[key], f1.get(key) if inferred[key] else None
         )
-    return photos
+        for key in sorted(names, key=tags.levels)
+    ]
+
+
+def vocabulary(space: Workspace) -> list[Keyword]:
+    own = space.library.vocabulary.keywords()
+    in_files = Counter(name for shot in space.listing().shots for name in shot.file_tags.keywords)
+    known = tags.keys(keyword.name for keyword in own)
+    others = tags.distinct(name for name, _ in in_files.most_common())
+    return [*own, *(Keyword(name) for name in others if tags.key(name) not in known)]
+
+
+def _photo(shot: Shot, problem: str | None, answered: bool, own: tuple[Tag, ...]) -> Photo:
+    width, height = shot.size or (None, None)
+    return Photo(shot.name, shot.taken, width, height, problem, answered, own)
+
+
+def _weakest_tags(now: Snapshot) -> tuple[str, ...]:
+    """Of the weak tags, those that are likely to be wrong on the most photos."""
+    uses = Counter(name for own in now.guesses.by_photo.values() for name in own)
+    f1 = now.guesses.f1_by_tag
+    weak = [name for name in uses if f1[name] < TagSummary.WEAK_F1]
+    return tuple(sorted(weak, key=lambda name: (f1[name] - 1) * uses[name])[:_WEAK_TAGS_NAMED])

@@ -1,19 +1,15 @@
 """Writing an album's sidecars, and taking that back."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from pathlib import Path
 
 from tagripple_core.errors import TagrippleError, reason
-from tagripple_core.library.decisions import Verdicts
-from tagripple_core.library.library import Library
 from tagripple_core.progress import Watcher
 from tagripple_core.records import ExportReport, Problem, SidecarChange
 from tagripple_core.workflows.export_plan import Plan, Write, plan_shot
-from tagripple_core.workflows.guessing import Guesses
-from tagripple_core.workflows.listing import Listing
-from tagripple_core.workflows.settling import settle
+from tagripple_core.workflows.snapshot import Snapshot
+from tagripple_core.workflows.workspace import Workspace
 from tagripple_core.xmp import files
 from tagripple_core.xmp.targets import Target
 
@@ -22,56 +18,53 @@ _WRITERS = 8  # They mostly wait for the disk, which can serve several flushes a
 
 
 class Export:
-    def __init__(
-        self, listing: Listing, verdicts: Mapping[int, Verdicts], guesses: Guesses, target: Target
-    ) -> None:
-        self._listing = listing
-        self._verdicts = verdicts
-        self._guesses = guesses
-        self._target = target
+    def __init__(self, space: Workspace, target: Target, caution: float, watcher: Watcher) -> None:
+        self._now = Snapshot(space, space.scan(watcher))
+        self._shots = self._now.listing.shots
+        self._space, self._target, self._caution, self._watcher = space, target, caution, watcher
 
-    def preview(self, watcher: Watcher) -> ExportReport:
-        batches = self._batches("Comparing sidecars", watcher)
+    def preview(self) -> ExportReport:
+        batches = self._batches("Comparing sidecars")
         return self._report([plan for batch in batches for plan in batch.values()])
 
-    def write(self, library: Library, album_id: int, watcher: Watcher) -> ExportReport:
-        """Each batch is in the journal before it is on disk, so even half an export undoes."""
-        shots = self._listing.shots
-        files.remove_staged({shot.path.parent for shot in shots})
-        export_id = library.exports.begin(album_id)
+    def write(self) -> ExportReport:
+        exports = self._space.library.exports
+        files.remove_staged({shot.path.parent for shot in self._shots})
+        export_id = exports.begin(self._space.id)
         plans: list[Plan] = []
-        with ThreadPoolExecutor(_WRITERS, "tagripple-export") as pool:
-            for batch in self._batches("Writing sidecars", watcher):
-                writes = [write for plan in batch.values() for write in plan.writes]
-                library.exports.record(
-                    export_id, [(w.change.file, w.before, w.after) for w in writes]
-                )
-                results = dict(zip(batch, pool.map(_carry_out, batch.values()), strict=True))
-                failed = [problem.file for plan in results.values() for problem in plan.failed]
-                library.exports.forget(export_id, failed)
-                library.decisions.mark_exported(
-                    (shots[at].ids, self._verdicts[at])
-                    for at, plan in results.items()
-                    if at in self._verdicts and not plan.failed
-                )
-                plans += results.values()
-        library.exports.prune(album_id)
+        try:
+            with ThreadPoolExecutor(_WRITERS, "tagripple-export") as pool:
+                for batch in self._batches("Writing sidecars"):
+                    plans += self._write_batch(batch, export_id, pool)
+        finally:
+            self._space.forget_listing()
+        exports.prune(self._space.id)
         return self._report(plans)
 
-    def _batches(self, stage: str, watcher: Watcher) -> Iterator[dict[int, Plan]]:
-        positions = range(len(self._listing.shots))
+    def _write_batch(
+        self, batch: dict[int, Plan], export_id: int, pool: ThreadPoolExecutor
+    ) -> list[Plan]:
+        """A batch is in the journal before it is on disk, so even half an export can be undone."""
+        library, verdicts = self._space.library, self._now.verdicts
+        writes = [write for plan in batch.values() for write in plan.writes]
+        library.exports.record(export_id, [(w.change.file, w.before, w.after) for w in writes])
+        results = dict(zip(batch, pool.map(_carry_out, batch.values()), strict=True))
+        failed = [problem.file for plan in results.values() for problem in plan.failed]
+        library.exports.forget(export_id, failed)
+        done = [at for at, plan in results.items() if at in verdicts and not plan.failed]
+        library.decisions.mark_exported((self._shots[at].ids, verdicts[at]) for at in done)
+        return list(results.values())
+
+    def _batches(self, stage: str) -> Iterator[dict[int, Plan]]:
+        positions = range(len(self._shots))
         for start in positions[::_PHOTOS_PER_BATCH]:
-            watcher.report(stage, start, len(positions))
+            self._watcher.report(stage, start, len(positions))
             yield {at: self._plan(at) for at in positions[start : start + _PHOTOS_PER_BATCH]}
 
     def _plan(self, at: int) -> Plan:
-        tags_given = partial(
-            settle,
-            verdicts=self._verdicts.get(at) or Verdicts(),
-            guesses=self._guesses.by_photo.get(at, {}),
-            judged=self._guesses.judged,
+        return plan_shot(
+            self._shots[at], self._target, partial(self._now.tags_of, at, self._caution)
         )
-        return plan_shot(self._listing.shots[at], self._target, tags_given)
 
     def _report(self, plans: list[Plan]) -> ExportReport:
         changes = tuple(write.change for plan in plans for write in plan.writes)
@@ -87,11 +80,11 @@ class Export:
         )
 
 
-def undo_export(
-    folder: Path, library: Library, album_id: int, watcher: Watcher, *, dry_run: bool
-) -> ExportReport:
+def undo_export(space: Workspace, watcher: Watcher, *, dry_run: bool) -> ExportReport:
     """Restore the sidecars of the latest export, but for those that were edited since."""
-    if (export_id := library.exports.latest(album_id)) is None:
+    space.listing(watcher)  # Finds the exports of an album that has moved.
+    folder, library = space.folder, space.library
+    if (export_id := library.exports.latest(space.id)) is None:
         raise TagrippleError("There is no export to undo.")
     entries = library.exports.entries(export_id)
     restored, failed, finished = [], [], []
@@ -110,6 +103,7 @@ def undo_export(
             failed.append(Problem(entry.name, reason(error)))
     if not dry_run:
         library.exports.forget(export_id, finished)
+        space.forget_listing()
     return ExportReport(tuple(restored), len(entries) - len(restored) - len(failed), tuple(failed))
 
 

@@ -116,7 +116,9 @@ def _read_photo(guard: CrashGuard, path: Path) -> PhotoFacts:
 
 def _read_sidecar(path: Path) -> SidecarFacts:
     packet = Packet(files.read(path) or b"")
-    return SidecarFacts(FileTags.read(packet), _iso_time(capture_times(packet)), orientation(packet))
+    return SidecarFacts(
+        FileTags.read(packet), _iso_time(capture_times(packet)), orientation(packet)
+    )
 
 
 def _iso_time(texts: list[str]) -> str | None:

@@ -1,75 +1,63 @@
-"""The engine's guesses for an album, worked out again only when their inputs change."""
+"""Running the engine on an index, and only when its inputs have changed."""
 
 import hashlib
 import json
 import threading
-from collections.abc import Mapping
-from dataclasses import astuple, dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tagripple_core import tags
 from tagripple_core.library.cache import Cache, Kind
-from tagripple_core.library.decisions import Verdicts
-from tagripple_core.records import Estimate
+from tagripple_core.workflows.guesses import Guesses
 from tagripple_core.workflows.indexing import Index
-from tagripple_core.workflows.testimony import Testimony, gather_testimony
+from tagripple_core.workflows.testimony import Testimony
 
 if TYPE_CHECKING:
     from tagripple_core.workflows.learning import Learner
 
 
-@dataclass(frozen=True)
-class Guesses:
-    by_photo: Mapping[int, Mapping[str, float]]
-    """Confidences, by the photo's position in the listing and the tag's name."""
-    judged: set[str]
-    estimate: Estimate | None
-
-
-NO_GUESSES = Guesses({}, set(), None)
-
-
 class Guesser:
-    def __init__(self, index: Index, cache: Cache, previous: "Guesser | None" = None) -> None:
+    def __init__(
+        self, index: Index, cache: Cache, models: Path, previous: "Guesser | None"
+    ) -> None:
         self.index = index
-        self._cache = cache
+        self._cache, self._models = cache, models
         self._lock = threading.RLock()
         self._learner: Learner | None = None
+        self._latest = b"", Guesses()
         if previous and previous.index.digest == index.digest:
-            self._learner = previous._learner
+            self._lock, self._learner, self._latest = (
+                previous._lock,
+                previous._learner,
+                previous._latest,
+            )
 
-    @property
-    def learner(self) -> "Learner":
+    @contextmanager
+    def learner(self) -> Iterator["Learner"]:
+        """For one thread at a time. The album must have a readable photo."""
         from tagripple_core.workflows.learning import Learner
 
         with self._lock:
-            self._learner = self._learner or Learner(self.index, self._cache)
-            return self._learner
+            self._learner = self._learner or Learner(self.index, self._cache, self._models)
+            yield self._learner
 
-    def choose(self, taken: set[int], count: int) -> list[int]:
-        return self.learner.choose(taken, count)
-
-    def guesses(self, verdicts: Mapping[int, Verdicts]) -> Guesses:
-        testimony = gather_testimony(self.index, verdicts)
-        if not testimony.answered and not testimony.vocabulary:
-            return NO_GUESSES
-        with self._lock:
-            rows, estimate = self._remembered(testimony)
-        return Guesses(
-            by_photo=dict(zip(self.index.readable, rows, strict=True)),
-            judged=tags.keys(testimony.vocabulary),
-            estimate=estimate,
-        )
-
-    def _remembered(self, testimony: Testimony) -> tuple[list[dict[str, float]], Estimate | None]:
-        """Each album has one slot in the cache, which starts with a digest of the inputs."""
-        slot = ascii(str(self.index.listing.folder))
+    def guesses(self, testimony: Testimony) -> Guesses:
+        if not (testimony.answers or testimony.yes or testimony.keywords):
+            return Guesses()
         inputs = hashlib.sha256(json.dumps([self.index.digest, testimony]).encode()).digest()
+        with self._lock:
+            if self._latest[0] != inputs:
+                self._latest = inputs, self._through_cache(inputs, testimony)
+            return self._latest[1]
+
+    def _through_cache(self, inputs: bytes, testimony: Testimony) -> Guesses:
+        """Each album has one slot, which starts with the digest of what it was made from."""
+        slot = ascii(str(self.index.listing.folder))
         stored = self._cache.get(Kind.GUESSES, [slot]).get(slot, b"")
         if stored.startswith(inputs):
-            rows, numbers = json.loads(stored[len(inputs) :])
-            return rows, Estimate(*numbers) if numbers else None
-        rows, estimate = self.learner.infer(testimony)
-        payload = json.dumps([rows, estimate and astuple(estimate)]).encode()
-        self._cache.put([(Kind.GUESSES, slot, inputs + payload)])
-        return rows, estimate
+            return Guesses.from_bytes(stored.removeprefix(inputs))
+        with self.learner() as learner:
+            guesses = learner.guesses(testimony)
+        self._cache.put([(Kind.GUESSES, slot, inputs + guesses.to_bytes())])
+        return guesses

@@ -1,78 +1,132 @@
 """Where an album's photos and tags become arrays for `tagging`, and its results come back."""
 
 from collections.abc import Collection
-from datetime import datetime
 from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tagripple_core.arrays import Flags, Indices
-from tagripple_core.errors import TagrippleError
-from tagripple_core.features import paper
-from tagripple_core.library.cache import Cache, Kind
-from tagripple_core.records import Estimate
-from tagripple_core.tagging.graph import Graph
-from tagripple_core.tagging.inference import Evidence, infer, tag_graph
-from tagripple_core.tagging.similarity import Cues
+from tagripple_core.arrays import Flags, Indices, in_blocks
+from tagripple_core.features.engines import ENGINES, LANGUAGE
+from tagripple_core.library.cache import Cache
+from tagripple_core.library.decisions import Basis
+from tagripple_core.tagging.evidence import Evidence
+from tagripple_core.tagging.inference import Inference
+from tagripple_core.tagging.names import NameMatches
+from tagripple_core.tagging.tagger import Tagger
+from tagripple_core.workflows.guesses import Guesses
 from tagripple_core.workflows.indexing import Index
-from tagripple_core.workflows.testimony import Testimony
+from tagripple_core.workflows.testimony import Cells, Testimony
+from tagripple_core.workflows.vectors import load_cues
+
+if TYPE_CHECKING:
+    from tagripple_core.workflows.words import Words
 
 
 class Learner:
     """Photos go in and out as positions in the listing; the arrays have the readable ones."""
 
-    def __init__(self, index: Index, cache: Cache) -> None:
+    def __init__(self, index: Index, cache: Cache, models: Path) -> None:
         self._positions = np.array(index.readable, np.intp)
-        self.cues = _load_cues(index, cache)
+        self._keys = [shot.picture_key for shot in index.readable_shots]
+        self._cache, self._models, self._encoders = cache, models, ENGINES[index.engine]
+        self.cues = load_cues(cache, self._encoders, index.readable_shots)
+        self._latest: tuple[Testimony, Inference] | None = None
 
     @cached_property
-    def _graph(self) -> Graph:
-        return tag_graph(self.cues)
+    def words(self) -> "Words | None":
+        if LANGUAGE not in self._encoders:
+            return None
+        from tagripple_core.workflows.words import Words
 
-    def choose(self, taken: Collection[int], count: int) -> list[int]:
-        """The photos to ask about next, given those that are answered or asked already."""
-        from tagripple_core.tagging.selection import select_exemplars
+        return Words(self._keys, self._cache, self._models)
 
-        earlier = self._rows(taken)
-        candidates = np.setdiff1d(np.arange(len(self.cues)), earlier)
-        chosen = select_exemplars(self.cues, self.cues.similarity, candidates, earlier, count)
-        return [int(at) for at in self._positions[chosen]]
+    def choose(
+        self, taken: Collection[int], barred: Collection[int], count: int, *, checked: bool
+    ) -> tuple[list[int], list[int]]:
+        """The exemplars and the blind photos to ask about next."""
+        rows = self._tagger.next_round(
+            self._mask(taken), self._mask(barred), count, checked=checked
+        )
+        return self._positions_of(rows[0]), self._positions_of(rows[1])
 
-    def infer(self, testimony: Testimony) -> tuple[list[dict[str, float]], Estimate | None]:
-        """The guesses for each readable photo, and their estimated F1."""
-        guesses: list[dict[str, float]] = [{} for _ in self._positions]
-        if not guesses:
-            return guesses, None
-        shape = (len(guesses), len(testimony.vocabulary))
-        answered = np.isin(np.arange(len(guesses)), testimony.answered)
-        evidence = Evidence(answered, _table(shape, testimony.yes), _table(shape, testimony.no))
-        result = infer(self._graph, evidence)
-        for row, column in np.argwhere(result.chosen & ~answered[:, None]).tolist():
-            guesses[row][testimony.vocabulary[column]] = round(
-                float(result.chances[row, column]), 3
-            )
-        return guesses, result.estimate
+    def stands_for(self, photo: int, exemplars: Collection[int]) -> list[int]:
+        others = np.flatnonzero(self._mask(exemplars))
+        return self._positions_of(self._tagger.stands_for(self.row(photo), others))
 
-    def _rows(self, positions: Collection[int]) -> Indices:
-        return np.flatnonzero(np.isin(self._positions, list(positions)))
+    def guesses(self, testimony: Testimony) -> Guesses:
+        inference, names = self._infer(testimony), testimony.vocabulary
+        by_photo: dict[int, dict[str, float]] = {}
+        for rows in in_blocks(np.flatnonzero(~self._rows_mask(testimony.answers))):
+            chances, chosen = inference.guesses(rows)
+            at, columns = np.nonzero(chosen & (chances < 1))
+            rounded = np.minimum(chances[at, columns].round(3), 0.999).tolist()
+            for photo, column, chance in zip(
+                self._positions_of(rows[at]), columns.tolist(), rounded, strict=True
+            ):
+                by_photo.setdefault(photo, {})[names[column]] = chance
+        estimate, by_tag = inference.assessment()
+        return Guesses(by_photo, estimate, dict(zip(names, by_tag.round(3).tolist(), strict=True)))
 
+    def chances_for_photo(self, testimony: Testimony, photo: int) -> dict[str, float]:
+        chances, _ = self._infer(testimony).guesses(np.array([self.row(photo)]))
+        return dict(zip(testimony.vocabulary, chances[0].tolist(), strict=True))
 
-def _load_cues(index: Index, cache: Cache) -> Cues:
-    keys = [shot.picture_key for shot in index.readable_shots]
-    if not keys:
-        return Cues(np.empty((0, 0), np.float32), np.empty(0))
-    stored = cache.get(Kind.PAPER_VECTOR, keys)
-    if len(stored) < len(set(keys)):
-        raise TagrippleError("The cache was emptied while the album was open. Scan it again.")
-    vectors = np.frombuffer(b"".join(stored[key] for key in keys), np.float32)
-    seconds = [
-        (shot.taken - datetime.min).total_seconds() if shot.taken else np.nan
-        for shot in index.readable_shots
-    ]
-    return Cues(paper.normalise(vectors.reshape(len(keys), -1)), np.array(seconds))
+    def chances_for_tag(self, testimony: Testimony, column: int) -> dict[int, float]:
+        chances = self._infer(testimony).chances_of(column)
+        return dict(zip(self._positions.tolist(), chances.tolist(), strict=True))
 
+    def sources(self, testimony: Testimony, photo: int, column: int) -> list[int]:
+        return self._positions_of(self._infer(testimony).sources(self.row(photo), column))
 
-def _table(shape: tuple[int, int], cells: list[tuple[int, int]]) -> Flags:
-    table = np.zeros(shape, bool)
-    table[tuple(np.array(cells, np.intp).reshape(-1, 2).T)] = True
-    return table
+    def similar(self, photo: int, limit: int) -> dict[int, float]:
+        cosines = self.cues.looks @ self.cues.looks[self.row(photo)]
+        ranked = np.argsort(-cosines, kind="stable")
+        ranked = ranked[(ranked != self.row(photo)) & (cosines[ranked] >= 0)][:limit]
+        return dict(zip(self._positions_of(ranked), cosines[ranked].tolist(), strict=True))
+
+    def row(self, photo: int) -> int:
+        return int(self._positions.searchsorted(photo))
+
+    @cached_property
+    def _tagger(self) -> Tagger:
+        # Fingerprints are as good as random, and keep a sample stable as the album grows.
+        return Tagger(self.cues, np.argsort(self._keys, kind="stable"))
+
+    def _infer(self, testimony: Testimony) -> Inference:
+        if self._latest is None or self._latest[0] != testimony:
+            names = None
+            if self.words:
+                vectors = self.words.of_tags(testimony.vocabulary)
+                names = NameMatches(self.words.pictures, vectors, self._tagger.sample.photos)
+            self._latest = testimony, self._tagger.infer(self._evidence(testimony), names)
+        return self._latest[1]
+
+    def _evidence(self, said: Testimony) -> Evidence:
+        def answered(*bases: Basis) -> Flags:
+            return self._rows_mask([row for row, basis in said.answers.items() if basis in bases])
+
+        def table(cells: Cells) -> Flags:
+            flags = np.zeros((len(self._positions), len(said.vocabulary)), bool)
+            flags[tuple(np.array(cells, np.intp).reshape(-1, 2).T)] = True
+            return flags
+
+        return Evidence(
+            answered=answered(*Basis),
+            informative=answered(Basis.UNAIDED, Basis.AIDED),
+            unaided=answered(Basis.UNAIDED),
+            blind=self._rows_mask(said.blind),
+            yes=table(said.yes),
+            no=table(said.no),
+            keywords=table(said.keywords),
+        )
+
+    def _mask(self, photos: Collection[int]) -> Flags:
+        return np.isin(self._positions, list(photos))
+
+    def _rows_mask(self, rows: Collection[int]) -> Flags:
+        return np.isin(np.arange(len(self._positions)), list(rows))
+
+    def _positions_of(self, rows: Indices) -> list[int]:
+        return list(self._positions[rows].tolist())

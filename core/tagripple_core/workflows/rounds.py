@@ -1,63 +1,121 @@
 """Keeping track of an album's rounds."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
+from typing import NamedTuple
 
-from tagripple_core.library.albums import Albums, Exemplar
+from tagripple_core.errors import TagrippleError
+from tagripple_core.library.albums import Albums, Exemplar, State
 from tagripple_core.records import Round
-from tagripple_core.workflows.indexing import Index
+from tagripple_core.workflows.guessing import Guesser
 
 FIRST_ROUND_SIZE = 20
 LATER_ROUND_SIZE = 10
+
+
+class _Entry(NamedTuple):
+    photo: int
+    blind: bool
+    state: State
 
 
 class Rounds:
     """The rounds as they stand, for one set of answered photos. Photos are listing positions."""
 
     def __init__(
-        self, albums: Albums, album_id: int, index: Index, answered: Collection[int]
+        self, albums: Albums, album_id: int, guesser: Guesser, answered: Collection[int]
     ) -> None:
         self._albums, self._album_id = albums, album_id
-        self._index, self._answered = index, answered
-        stored = albums.rounds(album_id)
-        last = stored[-1] if stored else []
-        self._done = [at for at in self._present(last, shelved=False) if at in answered]
-        self._waiting = self._unanswered(last, shelved=False)
-        self._shelved = self._unanswered(last, shelved=True)
-        self.completed = len(stored) - bool(self._waiting)
+        self._guesser, self._answered = guesser, answered
+        self._shots = guesser.index.listing.shots
+        positions = guesser.index.listing.by_file_id
+        self._rounds = [
+            [_Entry(positions[e.file_id], e.blind, e.state) for e in stored if e.file_id in positions]
+            for stored in albums.rounds(album_id)
+        ]
+        open_rounds = (
+            n for n, entries in enumerate(self._rounds) if self._waiting(entries, "asked")
+        )
+        self.completed = next(open_rounds, len(self._rounds))
+        self._open = self._rounds[self.completed] if self.completed < len(self._rounds) else []
 
-    def current(self, size: int | None, choose: Callable[[set[int], int], list[int]]) -> Round:
+    @property
+    def blind(self) -> set[int]:
+        return {entry.photo for entries in self._rounds for entry in entries if entry.blind}
+
+    @property
+    def asked(self) -> list[int]:
+        """The open round's photos, answered or not."""
+        return [entry.photo for entry in self._open if entry.state == "asked"]
+
+    @property
+    def is_untouched(self) -> bool:
+        """Whether no photo of the open round, if there is one, has been answered yet."""
+        return not any(photo in self._answered for photo in self.asked)
+
+    @property
+    def is_first(self) -> bool:
+        """Whether no round is complete, and too little is answered to count as one."""
+        return self.completed == 0 and len(set(self._answered) - set(self.asked)) < FIRST_ROUND_SIZE
+
+    def current(self, size: int | None) -> Round:
         """The open round, or else a new one. With `size`, that many photos wait in it."""
-        if self._waiting:
-            done, queue = self._done, self._waiting + self._shelved
-            size = size or len(self._waiting)
-        else:
-            done, queue = [], []
-            size = size or (LATER_ROUND_SIZE if self._answered else FIRST_ROUND_SIZE)
-        taken = {*self._answered, *queue}
-        if len(queue) < size and not taken.issuperset(self._index.readable):
-            queue = queue + choose(taken, size - len(queue))
-        if not queue:
-            return Round(self.completed, ())
+        waiting = self._waiting(self._open, "asked")
+        size = size or len(waiting) or (FIRST_ROUND_SIZE if self.is_first else LATER_ROUND_SIZE)
+        queue = waiting + self._waiting(self._open, "shelved")
+        queue += self._choose(
+            size - len(queue), queue, checked=not self._open and not self.is_first
+        )
+        states: dict[int, State] = {entry.photo: "asked" for entry in queue[:size]}
+        states |= {entry.photo: "shelved" for entry in queue[size:]}
+        entries = {entry.photo: entry for entry in [*self._open, *queue]}.values()
+        return self._save([e._replace(state=states.get(e.photo, e.state)) for e in entries])
 
-        shots = self._index.listing.shots
-        if queue[:size] != self._waiting:
-            exemplars = [Exemplar(shots[at].ids[0]) for at in done + queue[:size]]
-            exemplars += [Exemplar(shots[at].ids[0], shelved=True) for at in queue[size:]]
+    def open(self) -> Round | None:
+        return self._save(self._open) if self._open else None
+
+    def skip(self, photo: int) -> None:
+        """Put another photo in the place of one that waits."""
+        waiting = {entry.photo: entry for entry in self._waiting(self._open, "asked")}
+        if (skipped := waiting.get(photo)) is None:
+            raise TagrippleError(f"{self._shots[photo].name} is not waiting in the open round.")
+        place = self._open.index(skipped)
+        self._open[place] = skipped._replace(state="skipped")
+        substitutes = self._choose(1, self._waiting(self._open, "shelved"), checked=False)
+        self._save([*self._open[:place], *substitutes, *self._open[place:]], changed=True)
+
+    def _choose(self, count: int, queue: list[_Entry], *, checked: bool) -> list[_Entry]:
+        everywhere = [entry for entries in self._rounds for entry in entries]
+        taken = {*self._answered, *(e.photo for e in [*queue, *self._waiting(everywhere, "asked")])}
+        skipped = {entry.photo for entry in everywhere if entry.state == "skipped"}
+        if count <= 0 or (taken | skipped).issuperset(self._guesser.index.readable):
+            return []
+        with self._guesser.learner() as learner:
+            exemplars, blind = learner.choose(taken, skipped, count, checked=checked)
+        entries = [_Entry(photo, blind=False, state="asked") for photo in exemplars]
+        # Spread through the round, so that a round that is made smaller keeps some of them.
+        for number, photo in enumerate(blind):
+            entries.insert(2 + 4 * number, _Entry(photo, blind=True, state="asked"))
+        return entries
+
+    def _save(self, entries: list[_Entry], *, changed: bool = False) -> Round:
+        if changed or entries != self._open:
+            exemplars = [Exemplar(self._shots[e.photo].ids[0], e.blind, e.state) for e in entries]
             self._albums.save_round(self._album_id, self.completed + 1, exemplars)
+        asked = {self._shots[e.photo].name: e for e in entries if e.state == "asked"}
+        waiting = self._waiting(entries, "asked")
         return Round(
-            self.completed + 1,
-            photos=tuple(shots[at].name for at in queue[:size]),
-            answered=tuple(shots[at].name for at in done),
+            number=self.completed + bool(entries),
+            photos=tuple(name for name, entry in asked.items() if entry in waiting),
+            all_photos=tuple(asked),
+            blind=frozenset(name for name, entry in asked.items() if entry.blind),
         )
 
-    def _present(self, exemplars: list[Exemplar], *, shelved: bool) -> list[int]:
-        positions = self._index.listing.by_file_id
-        ids = (exemplar.file_id for exemplar in exemplars if exemplar.shelved == shelved)
-        return list(dict.fromkeys(positions[file_id] for file_id in ids if file_id in positions))
-
-    def _unanswered(self, exemplars: list[Exemplar], *, shelved: bool) -> list[int]:
+    def _waiting(self, entries: list[_Entry], state: State) -> list[_Entry]:
+        unreadable = self._guesser.index.unreadable
         return [
-            at
-            for at in self._present(exemplars, shelved=shelved)
-            if at not in self._answered and at not in self._index.unreadable
+            entry
+            for entry in entries
+            if entry.state == state
+            and entry.photo not in self._answered
+            and entry.photo not in unreadable
         ]

@@ -38,7 +38,9 @@ def claims(in_files: FileTags, verdicts: Verdicts) -> Claims:
 
 def _as_if_never_exported(in_files: FileTags, verdicts: Verdicts) -> list[str]:
     """The files' keywords, without the effect of the decisions that were revoked since."""
-    revoked = {tags.key(name): made.applies for name, made in verdicts.decisions.items() if made.revoked}
+    revoked = {
+        tags.key(name): made.applies for name, made in verdicts.decisions.items() if made.revoked
+    }
     withdrawn = {key for key in tags.keys(in_files.added) if revoked.get(key)}
     unrejected = {key for key, applies in revoked.items() if not applies}
     return [
@@ -57,10 +59,12 @@ def settle(
     """
     user, file, rejected = claims(in_files, verdicts)
     settled = [Tag(name, Source.USER) for name in user] + [Tag(name, Source.FILE) for name in file]
-    if not verdicts.answered:
+    if verdicts.answer is None:
         implied = tags.implied_keys([*user, *file])
         earlier = {n: value for n, value in in_files.guessed.items() if tags.key(n) not in judged}
-        chances = {**guesses, **earlier}
+        chances = earlier | {
+            n: v for n, v in guesses.items() if not earlier or tags.key(n) in judged
+        }
         open_names = (
             name
             for name in sorted(chances, key=lambda name: -chances[name])

@@ -1,33 +1,54 @@
 """All that people have said about an album, numbered for the engine. Guesses are no part of it."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from tagripple_core import tags
-from tagripple_core.library.decisions import Verdicts
+from tagripple_core.library.decisions import Basis, Verdicts
 from tagripple_core.workflows.indexing import Index
 from tagripple_core.workflows.settling import claims
+
+MOST_FILE_KEYWORDS = 1000
+"""Beside the user's own tags, the commonest keywords in the files are learned."""
+
+Cells = list[tuple[int, int]]
 
 
 class Testimony(NamedTuple):
     """Rows count the album's readable photos, and columns the vocabulary."""
 
     vocabulary: list[str]
-    answered: list[int]
-    yes: list[tuple[int, int]]
-    no: list[tuple[int, int]]
+    answers: dict[int, Basis]
+    blind: list[int]
+    yes: Cells
+    no: Cells
+    keywords: Cells
+
+    def column(self, name: str) -> int | None:
+        return next(
+            (c for c, own in enumerate(self.vocabulary) if tags.key(own) == tags.key(name)), None
+        )
 
 
-def gather_testimony(index: Index, verdicts: Mapping[int, Verdicts]) -> Testimony:
-    vocabulary = sorted({name for own in verdicts.values() for name in own.decisions}, key=tags.key)
+def gather_testimony(
+    index: Index, verdicts: Mapping[int, Verdicts], blind: Collection[int]
+) -> Testimony:
+    """`verdicts` and `blind` go by position in the listing."""
+    in_files = Counter(name for shot in index.readable_shots for name in shot.file_tags.keywords)
+    decided = (name for own in verdicts.values() for name in own.decisions)
+    common = (name for name, _ in in_files.most_common(MOST_FILE_KEYWORDS))
+    vocabulary = sorted(tags.distinct([*decided, *common]), key=tags.key)
     columns = {tags.key(name): column for column, name in enumerate(vocabulary)}
-    testimony = Testimony(vocabulary, [], [], [])
+    said = Testimony(vocabulary, {}, [], [], [], [])
     for row, (at, shot) in enumerate(zip(index.readable, index.readable_shots, strict=True)):
-        own = verdicts.get(at) or Verdicts()
-        if own.answered:
-            testimony.answered.append(row)
-        user, file, rejected = claims(shot.file_tags, own)
-        applying = tags.implied_keys([*user, *file])
-        for said, keys in ((testimony.yes, applying), (testimony.no, rejected - applying)):
-            said += sorted((row, columns[key]) for key in keys if key in columns)
-    return testimony
+        if (own := verdicts.get(at)) is None and not any(shot.file_tags):
+            continue
+        if own and own.answer:
+            said.answers[row] = own.answer
+            said.blind.extend([row] if at in blind else [])
+        user, file, rejected = claims(shot.file_tags, own or Verdicts())
+        yes, keywords = tags.implied_keys(user), tags.implied_keys(file)
+        for cells, keys in ((said.yes, yes), (said.no, rejected - yes), (said.keywords, keywords)):
+            cells += sorted((row, columns[key]) for key in keys if key in columns)
+    return said

@@ -19,7 +19,9 @@ from tagripple_core.workflows.settings import Settings
 
 
 class Workspace:
-    def __init__(self, folder: str | os.PathLike[str], locations: Locations, *, file_keywords: bool) -> None:
+    def __init__(
+        self, folder: str | os.PathLike[str], locations: Locations, *, file_keywords: bool
+    ) -> None:
         self.folder = _existing_folder(folder)
         self.locations = locations
         with ExitStack() as stack:
@@ -51,6 +53,8 @@ class Workspace:
                 watcher,
                 download=self._may_download,
             )
+            if index.notice:
+                watcher.announce(index.notice)
             # A download that failed is not tried again each time the folder changes.
             self._may_download &= index.notice is None
             self._guesser = Guesser(index, self.cache, self.locations.models, self._guesser)

@@ -37,7 +37,9 @@ def apply_tags(
 
     own = [tag.name for tag in wanted if tag.source != Source.FILE]
     present = tags.keys(fields.still_present(sidecar, own))
-    respelled = [name for name in own if name not in held and tags.key(name) in tags.keys(previous.added)]
+    respelled = [
+        name for name in own if name not in held and tags.key(name) in tags.keys(previous.added)
+    ]
     removed += [name for name in held if tags.key(name) in tags.keys(respelled)]
     if not removed and present == tags.keys(own) and ledger.tag_keys() == previous.tag_keys():
         return None
@@ -58,7 +60,9 @@ def _next_ledger(
     # A tag that another program dropped stays on record, or the next export would put it back.
     dropped = tags.keys(in_files.dropped) - wanted_keys
     own = [tag.name for tag in wanted if tag.source == Source.USER]
-    own += [n for n in (*previous.added, *previous.confirmed) if tags.key(n) in from_files | dropped]
+    own += [
+        n for n in (*previous.added, *previous.confirmed) if tags.key(n) in from_files | dropped
+    ]
     theirs = tags.keys([*in_files.keywords, *previous.confirmed]) - tags.keys(in_files.added)
     inferred = {tag.name: tag.confidence for tag in wanted if tag.source == Source.INFERRED}
     inferred |= {n: value for n, value in previous.inferred.items() if tags.key(n) in dropped}

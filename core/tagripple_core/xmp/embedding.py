@@ -30,7 +30,9 @@ def with_xmp(jpeg: bytes, packet: bytes) -> bytes:
         indexed |= marker == _APP2 and jpeg.startswith(b"MPF\0", begins + 4)
         if leading := leading and marker in (_APP0, _APP1):
             start = end = ends
-    return jpeg[:start] + struct.pack(">BBH", 0xFF, _APP1, length) + _XMP_HEADER + packet + jpeg[end:]
+    return (
+        jpeg[:start] + struct.pack(">BBH", 0xFF, _APP1, length) + _XMP_HEADER + packet + jpeg[end:]
+    )
 
 
 def _segments(jpeg: bytes) -> Iterator[tuple[int, int, int]]:

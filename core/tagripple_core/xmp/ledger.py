@@ -14,7 +14,7 @@ _ADDED = "tagripple:Added"
 _CONFIRMED = "tagripple:Confirmed"
 _INFERRED = "tagripple:Inferred"
 _REMOVED = "tagripple:Removed"
-_CONFIDENCE_AND_NAME = re.compile(r"([01]\.\d\d) (.+)")
+_CONFIDENCE_AND_NAME = re.compile(r"(0\.\d\d) (.+)")
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,15 @@ class Ledger:
         )
 
     def write(self, packet: Packet) -> None:
-        guesses = [f"{confidence:.2f} {name}" for name, confidence in self.inferred.items()]
-        lists = {_ADDED: self.added, _CONFIRMED: self.confirmed, _INFERRED: guesses, _REMOVED: self.removed}
+        guesses = [
+            f"{min(confidence, 0.99):.2f} {name}" for name, confidence in self.inferred.items()
+        ]
+        lists = {
+            _ADDED: self.added,
+            _CONFIRMED: self.confirmed,
+            _INFERRED: guesses,
+            _REMOVED: self.removed,
+        }
         for name, items in lists.items():
             packet.remove(name)
             packet.add_items(name, "rdf:Bag", items)

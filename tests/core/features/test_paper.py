@@ -6,6 +6,7 @@ from scipy import stats
 from tagripple_core.features import gabor, paper
 from tagripple_core.features.colour import colour_moments
 from tagripple_core.features.edges import DIRECTIONS, edge_directions
+from tagripple_core.features.normalising import normalise_paper
 from tests.support.albums import scene
 from tests.support.plain import plain_gabor_texture
 
@@ -47,4 +48,4 @@ def test_a_horizon_fills_one_direction():
 def test_any_picture_gives_428_finite_numbers(shape, level):
     vector = paper.describe(np.full((*shape, 3), level, np.uint8))
     assert vector.shape == (428,)
-    assert np.isfinite(paper.normalise(np.stack([vector, vector]))).all()
+    assert np.isfinite(normalise_paper(np.stack([vector, vector]))).all()

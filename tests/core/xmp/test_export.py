@@ -181,7 +181,7 @@ def test_a_rejected_tag_leaves_every_field_and_stays_out(album, folder):
             f"<acdsee:categories><![CDATA[{tree}]]></acdsee:categories>",
         )
     )
-    album.reject(["a.jpg"], "places|rome")
+    album.decide("places|rome", reject=["a.jpg"])
     album.export()
     assert sidecar.read_text(encoding="utf-8").count("Rome") == 1
     assert values(sidecar, "tagripple:Removed") == ["Places|Rome"]
@@ -193,7 +193,7 @@ def test_a_rejected_tag_leaves_every_field_and_stays_out(album, folder):
 
 def test_rejecting_an_embedded_keyword_makes_a_sidecar_that_hides_it(album, folder):
     make_photo(folder / "a.jpg", xmp=xmp(listed(SUBJECT, "old")))
-    album.reject(["a.jpg"], "old")
+    album.decide("old", reject=["a.jpg"])
     assert album.export().written == 1
     with in_empty_library(folder) as other:
         assert tags_of(other, "a.jpg") == {}
@@ -208,12 +208,12 @@ def test_edits_in_other_programs_survive(album, sidecar):
     assert values(sidecar, SUBJECT) == ["new", "dog", "cat"]
 
     exiftool("-overwrite_original", "-Subject-=dog", "-HierarchicalSubject-=dog", sidecar)
-    album.accept(["a.jpg"], "bird")
+    album.decide("bird", accept=["a.jpg"])
     album.export()
     assert values(sidecar, SUBJECT) == ["new", "cat", "bird"]
     assert album.export().written == 0
 
-    album.accept(["a.jpg"], "dog")
+    album.decide("dog", accept=["a.jpg"])
     album.export()
     assert "dog" in values(sidecar, SUBJECT)
 

@@ -5,10 +5,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from tagripple_core.arrays import Floats, Pixels
+from tagripple_core.arrays import Floats, Pixels, unit_rows
 from tagripple_core.features.neural.models import DINOV2, SIGLIP2, Model
 from tagripple_core.features.neural.runtime import Tower
-from tagripple_core.features.neural.vectors import unit
 
 
 class Dinov2Encoder:
@@ -20,7 +19,7 @@ class Dinov2Encoder:
     def describe(self, pixels: Pixels) -> Floats:
         """A unit vector: the class token and the mean patch, which tag better than either alone."""
         tokens = self._tower(squash(pixels, self.SIDE, self.SIDE))
-        return unit(np.concatenate([unit(tokens[0]), unit(tokens[1:].mean(axis=0))]))
+        return unit_rows(np.concatenate([unit_rows(tokens[0]), unit_rows(tokens[1:].mean(axis=0))]))
 
 
 class Dinov2PatchEncoder:
@@ -43,7 +42,7 @@ class SiglipImageEncoder:
 
     def describe(self, pixels: Pixels) -> Floats:
         """A unit vector, in the same space as those of SiglipTextEncoder."""
-        return unit(self._tower(squash(pixels, self.SIDE, self.SIDE))[0])
+        return unit_rows(self._tower(squash(pixels, self.SIDE, self.SIDE))[0])
 
 
 def squash(pixels: Pixels, height: int, width: int) -> Pixels:

@@ -8,10 +8,9 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from tokenizers import Tokenizer
 
-from tagripple_core.arrays import Floats
+from tagripple_core.arrays import Floats, unit_rows
 from tagripple_core.features.neural.models import SIGLIP2, TOKENIZER, WEIGHTS, Model
 from tagripple_core.features.neural.runtime import Tower
-from tagripple_core.features.neural.vectors import unit
 
 TOKEN_TABLE = "text_model.embeddings.token_embedding.weight"
 POSITIONS = "text_model.embeddings.position_embedding.weight"
@@ -41,7 +40,7 @@ class SiglipTextEncoder:
             tokens = self._tokenizer.encode(_tidy(text)).ids
             rows = np.concatenate([self._table[token : token + 1] for token in tokens])
             vector[:] = self._tower(rows)[0]
-        return unit(vectors)
+        return unit_rows(vectors)
 
 
 def _tidy(text: str) -> str:

@@ -22,7 +22,8 @@ CREATE TABLE tag (
 -- The user gave this photo a complete list of tags.
 CREATE TABLE answer (
     file_id  INTEGER PRIMARY KEY REFERENCES file,
-    prompted INTEGER NOT NULL   -- Whether guesses were on show.
+    -- Whether guesses were on show, and if so whether the answer was exactly those.
+    basis    TEXT NOT NULL CHECK (basis IN ('unaided', 'aided', 'echoed'))
 );
 
 CREATE TABLE decision (

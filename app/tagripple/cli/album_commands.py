@@ -1,4 +1,4 @@
-"""The commands. Each is a thin layer over `Album`."""
+"""The commands that work on one album. Each is a thin layer over `Album`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,19 +8,29 @@ import click
 
 from tagripple.cli import output
 from tagripple_core import (
+    CAUTIONS,
     DEFAULT_TARGET,
     ENGINES,
     TARGETS,
     Album,
     evaluate,
     format_answers,
+    install_models,
     read_answers,
 )
 
 _FILE = click.Path(path_type=Path)
 _folder = click.argument("folder")
 _json = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
-_engine = click.option("--engine", type=click.Choice(ENGINES), help="Where features come from.")
+_caution = click.option(
+    "--caution",
+    default="balanced",
+    metavar="LEVEL",
+    help=f"{', '.join(CAUTIONS)}, or the least confidence.",
+)
+_engine = click.option(
+    "--engine", type=click.Choice(list(ENGINES)), help="Where features come from."
+)
 
 
 @contextmanager
@@ -34,14 +44,19 @@ def _indexed(folder: str) -> Iterator[Album]:
 @click.command("scan")
 @_folder
 @_engine
+@click.option("--model-folder", type=_FILE, help="Take the engine's model from here, not the hub.")
 @click.option("--target", type=click.FloatRange(0, 1, min_open=True), help="The F1 to stop at.")
 @_json
-def _scan(folder: str, engine: str | None, target: float | None, as_json: bool) -> None:
+def _scan(
+    folder: str, engine: str | None, model_folder: Path | None, target: float | None, as_json: bool
+) -> None:
     """Index the photos in FOLDER. The album remembers the options."""
     with Album(folder) as album:
-        if target is not None:
-            album.set_target(target)
         with output.progress_bars() as watcher:
+            if model_folder is not None:
+                install_models(engine or album.engine, model_folder, watcher)
+            if target is not None:
+                album.set_target(target)
             album.scan(engine, watcher)
         output.print_status(album.status(), as_json=as_json)
 
@@ -57,8 +72,9 @@ def _next(folder: str, size: int | None, as_json: bool) -> None:
     """
     with _indexed(folder) as album:
         current = album.next_round(size)
+    blind = [file for file in current.photos if file in current.blind]
     if as_json:
-        output.print_json({"round": current.number, "photos": current.photos})
+        output.print_json({"round": current.number, "photos": current.photos, "blind": blind})
         return
     output.say(f"Round {current.number}" if current.photos else "No photo is left to tag")
     for file in current.photos:
@@ -93,13 +109,14 @@ def _status(folder: str, as_json: bool) -> None:
 @_folder
 @click.option("--tag", help="Only photos with this tag or a child of it.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print a table of file,tags.")
+@_caution
 @_json
-def _list(folder: str, tag: str | None, as_csv: bool, as_json: bool) -> None:
+def _list(folder: str, tag: str | None, caution: str, as_csv: bool, as_json: bool) -> None:
     """List photos with the tags that an export would write."""
     if as_csv and as_json:
         raise click.UsageError("Choose either --csv or --json.")
     with _indexed(folder) as album:
-        photos = album.photos(tag)
+        photos = album.photos(tag, caution)
     if as_json:
         output.print_json({"photos": photos})
     elif as_csv:
@@ -111,19 +128,53 @@ def _list(folder: str, tag: str | None, as_csv: bool, as_json: bool) -> None:
 @click.command("export")
 @_folder
 @click.option("--for", "app", default=DEFAULT_TARGET, metavar="APP", help=f"{', '.join(TARGETS)}.")
+@_caution
+@click.option(
+    "--copies", type=_FILE, metavar="FOLDER", help="Write tagged JPEG copies there instead."
+)
 @click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
 @click.option("--undo", is_flag=True, help="Take back the latest export.")
 @_json
-def _export(folder: str, app: str, dry_run: bool, undo: bool, as_json: bool) -> int:
+def _export(
+    folder: str,
+    app: str,
+    caution: str,
+    copies: Path | None,
+    dry_run: bool,
+    undo: bool,
+    as_json: bool,
+) -> int:
     """Write the tags to XMP sidecars."""
+    if undo and copies:
+        raise click.UsageError("--undo is for sidecars. To take back copies, delete them.")
     with Album(folder) as album, output.progress_bars() as watcher:
         if undo:
             report = album.undo_export(dry_run=dry_run, watcher=watcher)
+        elif copies:
+            report = album.export_copies(copies, caution, dry_run=dry_run, watcher=watcher)
         else:
-            report = album.export(app, dry_run=dry_run, watcher=watcher)
+            report = album.export(app, caution, dry_run=dry_run, watcher=watcher)
     verb = ("would be " if dry_run else "") + ("restored" if undo else "written")
     output.print_export(report, verb, in_detail=dry_run, as_json=as_json)
     return 1 if report.failed else 0
+
+
+@click.command("search")
+@_folder
+@click.argument("text", nargs=-1)
+@click.option("--like", metavar="PHOTO", help="Find photos that resemble this one.")
+@_json
+def _search(folder: str, text: tuple[str, ...], like: str | None, as_json: bool) -> None:
+    """Find photos by TEXT, which needs the language engine, or by a photo."""
+    if bool(text) == (like is not None):
+        raise click.UsageError("Give either TEXT or --like PHOTO.")
+    with _indexed(folder) as album:
+        matches = album.search(" ".join(text)) if like is None else album.similar(like)
+    if as_json:
+        output.print_json({"photos": matches})
+        return
+    for match in matches:
+        click.echo(f"{match.file}\t{match.score:.2f}")
 
 
 @click.command("evaluate")
@@ -146,4 +197,4 @@ def _evaluate(folder: str, truth: Path, engine: str | None, rounds: int, as_json
         output.print_evaluation(evaluation)
 
 
-COMMANDS = [_scan, _next, _tag, _status, _list, _export, _evaluate]
+ALBUM_COMMANDS = [_scan, _next, _tag, _status, _list, _export, _search, _evaluate]

@@ -1,0 +1,37 @@
+"""The commands that work on the library as a whole."""
+
+from pathlib import Path
+
+import click
+
+from tagripple.cli import output
+from tagripple_core import (
+    add_keywords,
+    all_keywords,
+    format_keyword_list,
+    read_keyword_list,
+    restore_library,
+)
+
+
+@click.command("keywords")
+@click.option("--import", "source", type=click.Path(path_type=Path), help="Add this keyword list.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+def _keywords(source: Path | None, as_json: bool) -> None:
+    """Print your tags as a Lightroom keyword list, or import one."""
+    if source is not None:
+        add_keywords(keywords := read_keyword_list(source))
+        output.say(f"Imported {len(keywords)} keywords")
+    if as_json:
+        output.print_json({"keywords": all_keywords()})
+    elif source is None:
+        click.echo(format_keyword_list(all_keywords()), nl=False)
+
+
+@click.command("restore")
+def _restore() -> None:
+    """Set a damaged library aside and go back to its newest backup."""
+    output.say(restore_library())
+
+
+LIBRARY_COMMANDS = [_keywords, _restore]

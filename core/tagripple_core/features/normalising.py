@@ -1,0 +1,15 @@
+"""Putting the three parts of the paper's vector on one footing."""
+
+import numpy as np
+
+from tagripple_core.arrays import Floats
+
+_PART_ENDS = (225, 353)
+
+
+def normalise_paper(vectors: Floats) -> Floats:
+    """Centre an album's vectors, and give each of the three parts the same total variance."""
+    colour, texture, edges = np.split(vectors, _PART_ENDS, axis=1)
+    # Square roots stop a few strong responses from outweighing all the others.
+    parts = [part - part.mean(axis=0) for part in (colour, np.sqrt(texture), np.sqrt(edges))]
+    return np.hstack([part / max(np.sqrt(part.var(axis=0).sum()), 1e-3) for part in parts])

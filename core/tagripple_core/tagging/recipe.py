@@ -1,0 +1,64 @@
+"""Every constant of the method, in one place so that benchmarks can switch parts off."""
+
+from dataclasses import dataclass
+
+MINUTE, HOUR, DAY = 60, 3600, 86400
+
+
+@dataclass(frozen=True)
+class Recipe:
+    # Similarity.
+    time_scales: tuple[float, ...] = (MINUTE, 15 * MINUTE, 6 * HOUR, 5 * DAY)
+    order_share: float = 0.15
+    """How much of closeness in time counts the photos in between, and not the seconds."""
+    place_scales: tuple[float, ...] = (0.1, 2, 50)
+    """Kilometres."""
+    hubness: float = 0.5
+    """How far a photo that resembles many others has all its cosines lowered."""
+
+    # Graphs.
+    sample_size: int = 2500
+    """Graphs are built on at most this many photos, and those that the user has tagged."""
+    most_extras: int = 1500
+    """How many tagged photos from outside the sample join it."""
+    neighbours: int = 10
+    sharpness: float = 3
+    looks_weight: float = 0.2
+    """The weight of time in the graph that mostly follows pixels,"""
+    context_weight: float = 1.4
+    """and that of time, place or folder in the graph that mostly follows it."""
+
+    # Inference.
+    leak: float = 1e-4
+    """A faint pull towards a tag's share of the answers, for photos that no answer reaches."""
+    album_trust: float = 0.7
+    """How far the mix of graphs follows the leave-one-out loss of all tags,"""
+    tag_trust: float = 1.0
+    """and of each tag itself."""
+    keyword_leak: float = 0.1
+    keyword_gain: float = 1.5
+    """Old keywords are incomplete, so their scores run low."""
+    calibration: tuple[float, ...] = (-0.7, 1.1, 0.7)
+    """Prior weights of 1, a score's logit and the match with the tag's name."""
+    calibration_sd: tuple[float, ...] = (0.5, 0.2, 0.2)
+    most_tags: int = 25
+
+    # Rounds.
+    asking_weight: float = 0.7
+    asking_leak: float = 0.02
+    blind: int = 2
+    """How many photos of a later round are drawn at random."""
+    price_share: float = 0.7
+
+    # Estimate.
+    forecast: tuple[float, ...] = (0.25, 1.1, 7.0)
+    """Prior weights of 1, the logit of a photo's expected F1, and its nearness to answers."""
+    forecast_sd: tuple[float, ...] = (0.5, 0.2, 2.0)
+    blind_worth: float = 3
+    """A random photo says more about the rest than an exemplar does."""
+    model_sd: float = 0.03
+    photo_sd: float = 0.28
+    fewest_checks: int = 10
+
+
+RECIPE = Recipe()

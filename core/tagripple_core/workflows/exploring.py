@@ -1,0 +1,78 @@
+"""Questions about photos that the engine can answer."""
+
+from collections.abc import Mapping
+
+from tagripple_core import tags
+from tagripple_core.errors import TagrippleError
+from tagripple_core.records import Candidate, Match, Source
+from tagripple_core.workflows.snapshot import Snapshot
+
+_LEAST_CHANCE = 0.02
+_MOST_SOURCES = 6
+
+
+def candidates(now: Snapshot, tag: str) -> list[Candidate]:
+    """The photos that have a tag, and those that might, the likeliest first."""
+    key = tags.key(tags.checked(tag))
+    chances = {}
+    if (column := now.testimony.column(tag)) is not None:
+        with now.guesser.learner() as learner:
+            chances = learner.chances_for_tag(now.testimony, column)
+    found = []
+    for at, shot in enumerate(now.listing.shots):
+        if held := [own for own in now.tags_of(at) if tags.is_under(own.name, {key})]:
+            best = max(held, key=lambda own: own.confidence)
+            found.append(Candidate(shot.name, best.confidence, best.source))
+        elif at not in now.answered and chances.get(at, 0) >= _LEAST_CHANCE:
+            found.append(Candidate(shot.name, round(chances[at], 3), None))
+    return sorted(
+        found, key=lambda one: (one.source is None, -one.confidence, one.source != Source.USER)
+    )
+
+
+def sources(now: Snapshot, file: str, tag: str) -> list[str]:
+    at, column = now.listing.find(file), now.testimony.column(tag)
+    if column is None or at in now.index.unreadable:
+        return []
+    with now.guesser.learner() as learner:
+        found = learner.sources(now.testimony, at, column)
+    return [now.listing.shots[other].name for other in found if other != at][:_MOST_SOURCES]
+
+
+def stands_for(now: Snapshot, file: str) -> list[str]:
+    at = _readable(now, file)
+    with now.guesser.learner() as learner:
+        members = learner.stands_for(at, {*now.answered, *now.rounds.asked})
+    return [now.listing.shots[member].name for member in members]
+
+
+def similar(now: Snapshot, file: str, limit: int) -> list[Match]:
+    at = _readable(now, file)
+    with now.guesser.learner() as learner:
+        return _matches(now, learner.similar(at, limit))
+
+
+def search(now: Snapshot, text: str) -> list[Match]:
+    if not text.strip():
+        raise TagrippleError("There is no text to search for.")
+    if now.index.engine != "language":
+        raise TagrippleError(
+            f"Searching by text needs the language engine, and this album is on {now.index.engine}."
+        )
+    if not now.index.readable:
+        return []
+    with now.guesser.learner() as learner:
+        assert learner.words
+        rows = learner.words.search(text)
+    return _matches(now, {now.index.readable[row]: score for row, score in rows.items()})
+
+
+def _readable(now: Snapshot, file: str) -> int:
+    at = now.listing.find(file)
+    if why := now.index.unreadable.get(at):
+        raise TagrippleError(f"Cannot read {file}: {why}.")
+    return at
+
+
+def _matches(now: Snapshot, scores: Mapping[int, float]) -> list[Match]:
+    return [Match(now.listing.shots[at].name, round(score, 4)) for at, score in scores.items()]

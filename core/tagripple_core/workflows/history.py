@@ -1,0 +1,24 @@
+"""Undo and redo."""
+
+from tagripple_core.library.journal import Step
+from tagripple_core.records import Edit, History
+from tagripple_core.workflows.listing import Listing
+from tagripple_core.workflows.workspace import Workspace
+
+
+def history(space: Workspace) -> History:
+    listing = space.listing()
+    steps = (space.library.journal.next_step(space.id, undone=undone) for undone in (False, True))
+    return History(*(_described(listing, step) for step in steps))
+
+
+def reverse(space: Workspace, *, undone: bool) -> Edit | None:
+    listing = space.listing()  # First, since it finds the history of an album that has moved.
+    return _described(listing, space.library.journal.reverse(space.id, undone=undone))
+
+
+def _described(listing: Listing, step: Step | None) -> Edit | None:
+    if step is None:
+        return None
+    positions = {listing.by_file_id[i] for i in step.file_ids if i in listing.by_file_id}
+    return Edit(step.action, step.tag, tuple(listing.shots[at].name for at in sorted(positions)))

@@ -1,0 +1,76 @@
+"""Renaming, merging, moving and deleting tags throughout an album."""
+
+from collections.abc import Callable
+
+from tagripple_core import tags
+from tagripple_core.errors import TagrippleError
+from tagripple_core.library.decisions import FileIds, Verdicts
+from tagripple_core.library.journal import Editor
+from tagripple_core.records import Action
+from tagripple_core.workflows.deciding import accept, reject
+from tagripple_core.workflows.settling import claims
+from tagripple_core.workflows.workspace import Workspace
+
+
+def delete_tag(space: Workspace, tag: str) -> None:
+    name = tags.checked(tag)
+    holders = _holders(space, name)
+    with space.library.journal.edit(space.id, Action.DELETE, name) as editor:
+        for ids, earlier, _ in holders:
+            reject(editor, ids, earlier, name)
+
+
+def rename_tag(space: Workspace, old_tag: str, new_tag: str) -> None:
+    """The tag's children move with it. A name that is in use merges the two."""
+    old, new = tags.checked(old_tag), tags.checked(new_tag)
+
+    def renamed(name: str) -> str:
+        return tags.SEPARATOR.join([new, *tags.levels(name)[len(tags.levels(old)) :]])
+
+    holders = _holders(space, old)
+    with space.library.journal.edit(space.id, Action.RENAME, old) as editor:
+        if tags.key(old) == tags.key(new):
+            for tag_id, name in space.library.vocabulary.with_children(old).items():
+                editor.respell(tag_id, renamed(name))
+        else:
+            _carry_rejections(space, editor, old, renamed)
+        for ids, earlier, names in holders:
+            for name in names:
+                if tags.key(name) not in tags.implied_keys(map(renamed, names)):
+                    editor.decide(ids, name, applies=False)
+                elif tags.key(name) != tags.key(renamed(name)):
+                    editor.revoke(ids, name)
+            for name in map(renamed, names):
+                accept(editor, ids, earlier, name)
+
+
+def _carry_rejections(
+    space: Workspace, editor: Editor, old: str, renamed: Callable[[str], str]
+) -> None:
+    """A "no" holds for the new name too, unless that is another tag with a meaning of its own."""
+    listing = space.listing()
+    shots, verdicts = listing.shots, space.verdicts(listing)
+    in_use = tags.implied_keys(
+        name for own in verdicts.values() for name in own.names(applies=True)
+    )
+    in_use |= tags.implied_keys(name for shot in shots for name in shot.file_tags.keywords)
+    for at, own in verdicts.items():
+        for name in own.names(applies=False):
+            if tags.is_under(name, {tags.key(old)}) and tags.key(renamed(name)) not in in_use:
+                editor.decide(shots[at].ids, renamed(name), applies=False)
+
+
+def _holders(space: Workspace, name: str) -> list[tuple[FileIds, Verdicts, list[str]]]:
+    """The photos that have a tag or its children, and which of those are more than guesses."""
+    listing = space.listing()
+    verdicts = space.verdicts(listing)
+    holders = []
+    for at, shot in enumerate(listing.shots):
+        own = verdicts.get(at) or Verdicts()
+        user, file, _ = claims(shot.file_tags, own)
+        names = [held for held in (*user, *file) if tags.is_under(held, {tags.key(name)})]
+        if names or any(tags.is_under(held, {tags.key(name)}) for held in shot.file_tags.guessed):
+            holders.append((shot.ids, own, names))
+    if not holders:
+        raise TagrippleError(f"No photo in this album has the tag {name!r}.")
+    return holders

@@ -1,0 +1,57 @@
+"""An indexed album at one moment. Whatever is read from one snapshot is consistent."""
+
+from functools import cached_property
+
+from tagripple_core import tags
+from tagripple_core.library.decisions import Verdicts
+from tagripple_core.records import Tag
+from tagripple_core.workflows.guesses import Guesses
+from tagripple_core.workflows.guessing import Guesser
+from tagripple_core.workflows.rounds import Rounds
+from tagripple_core.workflows.settling import settle
+from tagripple_core.workflows.testimony import Testimony, gather_testimony
+from tagripple_core.workflows.workspace import Workspace
+from tagripple_core.xmp.file_tags import FileTags
+
+
+class Snapshot:
+    """Photos go by their position in the listing."""
+
+    def __init__(self, space: Workspace, guesser: Guesser | None = None) -> None:
+        self.space = space
+        self.guesser = guesser or space.guesser()
+        self.index = self.guesser.index
+        self.listing = self.index.listing
+        self.verdicts = space.verdicts(self.listing)
+        self.answered = {at for at, own in self.verdicts.items() if own.answer}
+
+    @cached_property
+    def rounds(self) -> Rounds:
+        return Rounds(self.space.library.albums, self.space.id, self.guesser, self.answered)
+
+    @cached_property
+    def testimony(self) -> Testimony:
+        return gather_testimony(self.index, self.verdicts, self.rounds.blind)
+
+    @cached_property
+    def guesses(self) -> Guesses:
+        return self.guesser.guesses(self.testimony)
+
+    def tags_of(
+        self, at: int, caution: float = 0, in_files: FileTags | None = None
+    ) -> tuple[Tag, ...]:
+        """What an export would write. `in_files` may be newer than what the scan read."""
+        settled = settle(
+            in_files or self.listing.shots[at].file_tags,
+            self.verdicts.get(at) or Verdicts(),
+            self.guesses.by_photo.get(at, {}),
+            self._judged,
+        )
+        return tuple(tag for tag in settled if tag.confidence >= caution)
+
+    @cached_property
+    def _judged(self) -> set[str]:
+        """Until something is answered here, keywords alone do not overturn exported guesses."""
+        if self.answered:
+            return tags.keys(self.testimony.vocabulary)
+        return tags.keys(name for own in self.verdicts.values() for name in own.decisions)

@@ -1,0 +1,39 @@
+"""Feature vectors from the cache, as the cues that `tagging` works on."""
+
+import posixpath
+from collections.abc import Sequence
+from datetime import datetime
+
+import numpy as np
+
+from tagripple_core.arrays import Floats
+from tagripple_core.errors import TagrippleError
+from tagripple_core.features.engines import PAPER, Encoder
+from tagripple_core.features.normalising import normalise_paper
+from tagripple_core.library.cache import Cache
+from tagripple_core.tagging.cues import Cues, centred_looks
+from tagripple_core.workflows.listing import Shot
+
+
+def load_vectors(cache: Cache, kind: str, keys: Sequence[str]) -> Floats:
+    stored = cache.get(kind, keys)
+    if len(stored) < len(set(keys)):
+        raise TagrippleError("The cache was emptied while the album was open. Scan it again.")
+    return np.frombuffer(b"".join(stored[key] for key in keys), np.float32).reshape(len(keys), -1)
+
+
+def load_looks(cache: Cache, encoders: Sequence[Encoder], keys: Sequence[str]) -> Floats:
+    parts = {encoder: load_vectors(cache, encoder.name, keys) for encoder in encoders}
+    return centred_looks(*(normalise_paper(v) if e == PAPER else v for e, v in parts.items()))
+
+
+def load_cues(cache: Cache, encoders: Sequence[Encoder], shots: Sequence[Shot]) -> Cues:
+    _, folders = np.unique([posixpath.dirname(shot.name) for shot in shots], return_inverse=True)
+    return Cues(
+        looks=load_looks(cache, encoders, [shot.picture_key for shot in shots]),
+        seconds=np.array(
+            [(s.taken - datetime.min).total_seconds() if s.taken else np.nan for s in shots]
+        ),
+        places=np.array([shot.facts.place or (np.nan, np.nan) for shot in shots]),
+        folders=folders,
+    )
