@@ -17,7 +17,7 @@ import torch
 from PIL import Image, ImageOps
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from tagripple_core.arrays import Floats, Pixels
+from tagripple_core.arrays import Floats, Pixels, unit_rows
 from tagripple_core.features.neural.fetching import fetch
 from tagripple_core.features.neural.images import (
     Dinov2Encoder,
@@ -28,7 +28,6 @@ from tagripple_core.features.neural.images import (
 from tagripple_core.features.neural.keywords import everyday_keywords
 from tagripple_core.features.neural.models import DINOV2, SIGLIP2, Model
 from tagripple_core.features.neural.text import SiglipTextEncoder
-from tagripple_core.features.neural.vectors import unit
 
 LEAST_COSINE = 0.99
 ROWS, COLUMNS = 18, 24
@@ -44,7 +43,7 @@ def compare(
         describe(items[0])
         start = time.thread_time()
         vectors = np.array([np.asarray(describe(item)) for item in items])
-        return unit(vectors), 1000 * (time.thread_time() - start) / len(items)
+        return unit_rows(vectors), 1000 * (time.thread_time() - start) / len(items)
 
     (our_vectors, our_ms), (their_vectors, their_ms) = timed(ours), timed(theirs)
     cosines = (our_vectors * their_vectors).sum(axis=-1).reshape(len(items), -1).mean(axis=1)
@@ -71,7 +70,7 @@ def check_dinov2(photos: list[Pixels], models_folder: Path) -> Iterator[bool]:
 
     def pooled(pixels: Pixels) -> Any:
         output = tokens(squash(pixels, Dinov2Encoder.SIDE, Dinov2Encoder.SIDE))
-        return np.concatenate([unit(output[0]), unit(output[1:].mean(axis=0))])
+        return np.concatenate([unit_rows(output[0]), unit_rows(output[1:].mean(axis=0))])
 
     def grid(pixels: Pixels) -> Any:
         side = Dinov2PatchEncoder.PATCH_SIDE

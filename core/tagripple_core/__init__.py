@@ -4,7 +4,7 @@ from tagripple_core import tags
 from tagripple_core.album import Album
 from tagripple_core.errors import CancelledError, DamagedDatabaseError, TagrippleError
 from tagripple_core.evaluation import Evaluation, RoundScore, evaluate
-from tagripple_core.features.engines import ENGINES
+from tagripple_core.features.engines import ENGINES, default_engine
 from tagripple_core.lists.answers import format_answers, read_answers
 from tagripple_core.lists.keywords import format_keyword_list, read_keyword_list
 from tagripple_core.locations import Locations
@@ -23,6 +23,7 @@ from tagripple_core.records import (
     RecentAlbum,
     Round,
     RoundResult,
+    Settings,
     SidecarChange,
     Source,
     Status,
@@ -31,6 +32,7 @@ from tagripple_core.records import (
     TagSummary,
 )
 from tagripple_core.workflows.caution import CAUTIONS
+from tagripple_core.workflows.describing import DEFAULT_TARGET_F1
 from tagripple_core.workflows.housekeeping import (
     add_keywords,
     all_keywords,
@@ -43,6 +45,7 @@ from tagripple_core.xmp.targets import DEFAULT_TARGET, TARGETS
 __all__ = [
     "CAUTIONS",
     "DEFAULT_TARGET",
+    "DEFAULT_TARGET_F1",
     "ENGINES",
     "TARGETS",
     "Action",
@@ -65,6 +68,7 @@ __all__ = [
     "Round",
     "RoundResult",
     "RoundScore",
+    "Settings",
     "SidecarChange",
     "Source",
     "Status",
@@ -75,6 +79,7 @@ __all__ = [
     "Watcher",
     "add_keywords",
     "all_keywords",
+    "default_engine",
     "download_size",
     "evaluate",
     "format_answers",

@@ -19,6 +19,7 @@ from tagripple_core.records import (
     Match,
     Photo,
     Round,
+    Settings,
     Status,
     Suggestions,
     TagSummary,
@@ -76,9 +77,8 @@ class Album:
         return self._space.folder
 
     @property
-    def engine(self) -> str:
-        """The engine that is asked for. `status().engine` is the one in use."""
-        return self._space.settings().engine
+    def settings(self) -> Settings:
+        return self._space.settings()
 
     # Scanning and looking.
 

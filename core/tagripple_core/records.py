@@ -74,6 +74,14 @@ class Problem:
 
 
 @dataclass(frozen=True)
+class Settings:
+    """What was chosen for an album. None stands for the default."""
+
+    engine: str | None = None
+    target: float | None = None
+
+
+@dataclass(frozen=True)
 class Status:
     photos: int
     answered: int

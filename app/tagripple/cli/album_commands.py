@@ -13,6 +13,7 @@ from tagripple_core import (
     ENGINES,
     TARGETS,
     Album,
+    default_engine,
     evaluate,
     format_answers,
     install_models,
@@ -54,7 +55,9 @@ def _scan(
     with Album(folder) as album:
         with output.progress_bars() as watcher:
             if model_folder is not None:
-                install_models(engine or album.engine, model_folder, watcher)
+                install_models(
+                    engine or album.settings.engine or default_engine(), model_folder, watcher
+                )
             if target is not None:
                 album.set_target(target)
             album.scan(engine, watcher)

@@ -24,7 +24,7 @@ def back_up(database: Database) -> None:
     staged = folder / f"{secrets.token_hex(8)}.partial"
     try:
         folder.mkdir(exist_ok=True)
-        database.query("VACUUM INTO ?", os.fsencode(staged))
+        database.query("VACUUM INTO ?", str(staged))
         with staged.open("r+b") as stream:
             os.fsync(stream.fileno())
         staged.replace(folder / f"library-{date.today()}.sqlite")

@@ -94,7 +94,7 @@ class Decisions:
                        AND applies = ? AND revoked = ?"""
         with self._database.transaction():
             self._database.execute_many(
-                f"UPDATE decision SET exported = 1 WHERE {unchanged}", pending
+                f"UPDATE decision SET exported = 1, felt = 1 WHERE {unchanged}", pending
             )
             self._database.execute_many(
                 f"DELETE FROM decision WHERE revoked AND {unchanged}", pending

@@ -103,11 +103,12 @@ class Files:
             sighting.content,
             os.fsencode(sighting.path),
         ):
-            for copy in (
-                "INSERT INTO answer SELECT ?, basis FROM answer",
-                "INSERT INTO decision SELECT ?, tag_id, applies, exported, revoked FROM decision",
-            ):
-                query(f"{copy} WHERE file_id = ?", file_id, twin)
+            query("INSERT INTO answer SELECT ?, basis FROM answer WHERE file_id = ?", file_id, twin)
+            query(
+                """INSERT INTO decision SELECT ?, tag_id, applies, exported, revoked, felt
+                   FROM decision WHERE file_id = ?""",
+                *(file_id, twin),
+            )
         return int(file_id)
 
 

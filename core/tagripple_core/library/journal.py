@@ -136,13 +136,20 @@ def _swap(database: Database, row: _Row, values: _Values) -> _Values:
         if values:
             query("INSERT INTO answer VALUES (?, ?)", row.file_id, *values)
     else:
-        earlier = query(
-            """DELETE FROM decision WHERE file_id = ? AND tag_id = ?
-               RETURNING applies, exported, revoked""",
-            *row,
-        )
-        if not values and earlier and (decision := Decision(*earlier[0])).exported:
-            values = decision._replace(revoked=True)
-        if values:
-            query("INSERT INTO decision VALUES (?, ?, ?, ?, ?)", *row, *values)
+        return _swap_decision(database, row, values)
     return earlier[0] if earlier else None
+
+
+def _swap_decision(database: Database, row: _Row, values: _Values) -> _Values:
+    """A decision that a sidecar has felt is not removed but revoked, for an export to reverse."""
+    rows = database.query(
+        """DELETE FROM decision WHERE file_id = ? AND tag_id = ?
+           RETURNING applies, exported, revoked, felt""",
+        *row,
+    )
+    earlier, felt = (Decision(*rows[0][:3]), rows[0][3]) if rows else (None, False)
+    if not values and earlier and felt:
+        values = earlier._replace(revoked=True)
+    if values:
+        database.query("INSERT INTO decision VALUES (?, ?, ?, ?, ?, ?)", *row, *values, felt)
+    return earlier

@@ -40,9 +40,6 @@ class Likeness:
     def __init__(self, cues: Cues, sample: Indices, recipe: Recipe) -> None:
         self._cues, self._recipe = cues, recipe
         self._crowding = _crowding(cues.looks, sample, recipe.neighbours) * recipe.hubness / 2
-        times = np.sort(cues.seconds[sample])
-        ranks = (times.searchsorted(cues.seconds) + times.searchsorted(cues.seconds, "right")) / 2
-        self._order = np.where(np.isnan(cues.seconds), np.nan, ranks)
         latitude, longitude = np.radians(cues.places.T)
         around = np.cos(latitude) * [np.cos(longitude), np.sin(longitude)]
         self._points = _EARTH_RADIUS * np.column_stack([*around, np.sin(latitude)])
@@ -67,10 +64,7 @@ class Likeness:
         if context == "place":
             distances = cdist(self._points[rows], self._points[columns]).astype(np.float32)
             return _closeness(distances, recipe.place_scales)
-        clock = _closeness(gaps(self._cues.seconds, rows, columns), recipe.time_scales)
-        # Counting the photos in between finds events at whatever pace the owner shoots.
-        sequence = _closeness(gaps(self._order, rows, columns), (2,))
-        return clock + np.float32(recipe.order_share) * (sequence - clock)
+        return _closeness(gaps(self._cues.seconds, rows, columns), recipe.time_scales)
 
 
 def gaps(values: Doubles, rows: Indices, columns: Indices) -> Floats:

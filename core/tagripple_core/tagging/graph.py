@@ -1,7 +1,6 @@
 """The graphs that tags spread along. A dense one would give every photo the commonest tags."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
@@ -13,16 +12,12 @@ from tagripple_core.tagging.recipe import Recipe
 Graph = sparse.csr_array[np.float64, tuple[int, int]]
 
 
-@dataclass(frozen=True)
-class Graphs:
-    general: Graph
-    """Follows all cues at once."""
-    special: list[Graph]
-    """One that mostly follows pixels, and one for each of time, place and folder."""
+def build_graphs(likeness: Likeness, photos: Indices, recipe: Recipe) -> list[Graph]:
+    """Symmetric graphs among `photos`, each with a mean degree of 1.
 
-
-def build_graphs(likeness: Likeness, photos: Indices, recipe: Recipe) -> Graphs:
-    """Symmetric graphs among `photos`, each with a mean degree of 1."""
+    The first follows all cues. Where there is context, one more mostly follows pixels, and one
+    each mostly follows time, place or folder.
+    """
     blocks = []
     for rows in in_blocks(np.arange(len(photos))):
         links = []
@@ -31,8 +26,7 @@ def build_graphs(likeness: Likeness, photos: Indices, recipe: Recipe) -> Graphs:
             links.append(strongest_links(similarity, recipe.neighbours, recipe.sharpness))
         blocks.append(links)
     directed = (Graph(sparse.vstack(parts)) for parts in zip(*blocks, strict=True))
-    general, *special = ((w + w.T) * (len(photos) / max(2 * float(w.data.sum()), 1e-12)) for w in directed)
-    return Graphs(general, special)
+    return [(w + w.T) * (len(photos) / max(2 * float(w.data.sum()), 1e-12)) for w in directed]
 
 
 def outer_links(likeness: Likeness, photos: Indices, anchors: Indices, recipe: Recipe) -> Graph:
@@ -58,12 +52,13 @@ def strongest_links(similarity: Floats, neighbours: int, sharpness: float) -> Gr
 def _similarities(
     likeness: Likeness, rows: Indices, columns: Indices, recipe: Recipe
 ) -> Iterator[Floats]:
-    """The general similarity, then each special one."""
     visual = likeness.visual(rows, columns)
-    contexts = [likeness.in_context(context, rows, columns) for context in likeness.contexts]
+    if not (contexts := [likeness.in_context(name, rows, columns) for name in likeness.contexts]):
+        yield visual
+        return
+    overall = np.mean(contexts, axis=0)
+    weighted = [(recipe.general_weight, overall), (recipe.looks_weight, overall)]
     # Being close in context counts for more where the pictures agree as well.
     boost = 1 + 2 * visual
-    overall = sum(contexts, np.zeros_like(visual)) / np.float32(max(len(contexts), 1))
-    weighted = [(recipe.asking_weight, overall), (recipe.looks_weight, overall)]
     for weight, context in weighted + [(recipe.context_weight, one) for one in contexts]:
         yield np.asarray(visual + weight * boost * context, np.float32)

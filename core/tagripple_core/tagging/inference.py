@@ -69,7 +69,9 @@ class Inference:
         applies = said.yes | said.keywords
         chances[:, :-1][said.no] = 0
         chances[:, :-1][applies] = 1
-        chances[applies.any(axis=1), -1] = 0
+        # Until answers show that photos always have tags, one that no tag fits may have none.
+        unmatched = np.prod(1 - chances[:, :-1], axis=1) / (1 + self._inside.informative.sum())
+        chances[:, -1] = np.maximum(chances[:, -1], unmatched) * ~applies.any(axis=1)
         return chances
 
     def _at(self, photos: Indices, values: Doubles) -> Doubles:
@@ -80,7 +82,7 @@ class Inference:
         return rows
 
     def _tag_sets(self, chances: Doubles) -> tuple[Flags, Doubles]:
-        return best_tag_sets(chances, self._model.unseen, self._network.recipe.most_tags)
+        return best_tag_sets(chances, self._model.unseen, self._network.recipe)
 
     def _name_matches(self, photos: Indices) -> Doubles:
         if self._names is None:

@@ -47,8 +47,8 @@ class Propagator:
 
     def _influence(self, known: Indices) -> tuple[Doubles, Doubles]:
         rows = self._covariance[known]
-        precision = linalg.inv(rows[:, known], check_finite=False, assume_a="pos")
-        return rows.T @ precision, precision
+        factor = linalg.cho_factor(rows[:, known], check_finite=False)
+        return linalg.cho_solve(factor, rows).T, linalg.cho_solve(factor, np.eye(len(known)))
 
     def _pin(self, result: Doubles, pins: Doubles, known: Indices, influence: Doubles) -> None:
         pinned = ~np.isnan(pins)

@@ -9,8 +9,6 @@ MINUTE, HOUR, DAY = 60, 3600, 86400
 class Recipe:
     # Similarity.
     time_scales: tuple[float, ...] = (MINUTE, 15 * MINUTE, 6 * HOUR, 5 * DAY)
-    order_share: float = 0.15
-    """How much of closeness in time counts the photos in between, and not the seconds."""
     place_scales: tuple[float, ...] = (0.1, 2, 50)
     """Kilometres."""
     hubness: float = 0.5
@@ -23,15 +21,17 @@ class Recipe:
     """How many tagged photos from outside the sample join it."""
     neighbours: int = 10
     sharpness: float = 3
-    looks_weight: float = 0.2
-    """The weight of time in the graph that mostly follows pixels,"""
-    context_weight: float = 1.4
-    """and that of time, place or folder in the graph that mostly follows it."""
+    looks_weight: float = 0.1
+    """The weight of context, which is time, place and folder, in the graph that follows pixels,"""
+    general_weight: float = 0.8
+    """in the one that follows everything,"""
+    context_weight: float = 2
+    """and in those that follow one context each."""
 
     # Inference.
     leak: float = 1e-4
     """A faint pull towards a tag's share of the answers, for photos that no answer reaches."""
-    album_trust: float = 0.7
+    album_trust: float = 0.4
     """How far the mix of graphs follows the leave-one-out loss of all tags,"""
     tag_trust: float = 1.0
     """and of each tag itself."""
@@ -42,16 +42,17 @@ class Recipe:
     """Prior weights of 1, a score's logit and the match with the tag's name."""
     calibration_sd: tuple[float, ...] = (0.5, 0.2, 0.2)
     most_tags: int = 25
+    least_chance: float = 0.1
+    """No photo gets a tag that is less likely than this, even if it then has none."""
 
     # Rounds.
-    asking_weight: float = 0.7
     asking_leak: float = 0.02
     blind: int = 2
     """How many photos of a later round are drawn at random."""
     price_share: float = 0.7
 
     # Estimate.
-    forecast: tuple[float, ...] = (0.25, 1.1, 7.0)
+    forecast: tuple[float, ...] = (0.15, 1.1, 7.0)
     """Prior weights of 1, the logit of a photo's expected F1, and its nearness to answers."""
     forecast_sd: tuple[float, ...] = (0.5, 0.2, 2.0)
     blind_worth: float = 3

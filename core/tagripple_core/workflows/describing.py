@@ -12,6 +12,7 @@ from tagripple_core.workflows.settling import settle
 from tagripple_core.workflows.snapshot import Snapshot
 from tagripple_core.workflows.workspace import Workspace
 
+DEFAULT_TARGET_F1 = 0.7
 _WEAK_TAGS_NAMED = 5
 
 
@@ -31,7 +32,7 @@ def status(now: Snapshot) -> Status:
         engine=now.index.engine,
         f1=f1,
         rounds=rounds.completed,
-        target=now.space.settings().target,
+        target=now.space.settings().target or DEFAULT_TARGET_F1,
         weak_tags=_weakest_tags(now) if f1 else (),
         results=tuple(results),
         problems=now.index.problems,

@@ -37,7 +37,7 @@ class Export:
                 for batch in self._batches("Writing sidecars"):
                     plans += self._write_batch(batch, export_id, pool)
         finally:
-            self._space.forget_listing()
+            self._space.sidecars_changed()
         exports.prune(self._space.id)
         return self._report(plans)
 
@@ -103,7 +103,7 @@ def undo_export(space: Workspace, watcher: Watcher, *, dry_run: bool) -> ExportR
             failed.append(Problem(entry.name, reason(error)))
     if not dry_run:
         library.exports.forget(export_id, finished)
-        space.forget_listing()
+        space.sidecars_changed()
     return ExportReport(tuple(restored), len(entries) - len(restored) - len(failed), tuple(failed))
 
 

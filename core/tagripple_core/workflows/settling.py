@@ -38,14 +38,12 @@ def claims(in_files: FileTags, verdicts: Verdicts) -> Claims:
 
 def _as_if_never_exported(in_files: FileTags, verdicts: Verdicts) -> list[str]:
     """The files' keywords, without the effect of the decisions that were revoked since."""
-    revoked = {
-        tags.key(name): made.applies for name, made in verdicts.decisions.items() if made.revoked
-    }
-    withdrawn = {key for key in tags.keys(in_files.added) if revoked.get(key)}
-    unrejected = {key for key, applies in revoked.items() if not applies}
+    revoked = tags.keys(name for name, made in verdicts.decisions.items() if made.revoked)
+    ours = tags.keys(in_files.added)
+    theirs = (name for name in in_files.removed if tags.key(name) not in ours)
     return [
-        *(name for name in in_files.keywords if tags.key(name) not in withdrawn),
-        *(n for n in in_files.removed if tags.is_under(n, unrejected)),
+        *(name for name in in_files.keywords if tags.key(name) not in revoked & ours),
+        *(name for name in theirs if tags.is_under(name, revoked)),
     ]
 
 

@@ -6,16 +6,17 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from tagripple_core.errors import TagrippleError
+from tagripple_core.features.engines import default_engine
 from tagripple_core.library.cache import Cache
 from tagripple_core.library.decisions import Verdicts
 from tagripple_core.library.library import Library
 from tagripple_core.locations import Locations
 from tagripple_core.photos.trial import survives_reading
 from tagripple_core.progress import UNWATCHED, Watcher
+from tagripple_core.records import Settings
 from tagripple_core.workflows.guessing import Guesser
 from tagripple_core.workflows.indexing import index_listing
 from tagripple_core.workflows.listing import Listing, Shot, list_folder
-from tagripple_core.workflows.settings import Settings
 
 
 class Workspace:
@@ -33,6 +34,8 @@ class Workspace:
         """Held while a round is changed, so that two threads do not both start one."""
         self._file_keywords = file_keywords
         self._scanning = threading.RLock()
+        self._listing_lock = threading.RLock()
+        self._stale = False
         self._listing: Listing | None = None
         self._guesser: Guesser | None = None
         self._may_download = True
@@ -46,8 +49,8 @@ class Workspace:
             if download is not None:
                 self._may_download = download
             index = index_listing(
-                self.list_again(watcher),
-                self.settings().engine,
+                self._list_again(watcher),
+                self.settings().engine or default_engine(),
                 self.cache,
                 self.locations.models,
                 watcher,
@@ -60,31 +63,35 @@ class Workspace:
             self._guesser = Guesser(index, self.cache, self.locations.models, self._guesser)
             return self._guesser
 
-    def list_again(self, watcher: Watcher) -> Listing:
-        listing = list_folder(self.folder, self.library.files, self.cache, watcher)
-        self.library.albums.inherit_if_moved(self.id, list(listing.by_file_id))
-        self._listing = listing if self._file_keywords else listing.without_keywords()
-        return self._listing
-
     def listing(self, watcher: Watcher = UNWATCHED) -> Listing:
-        """Does not wait for indexing, so thumbnails and edits work while that runs."""
-        return self._listing or self.list_again(watcher)
+        """Does not wait for indexing, so edits work while that runs."""
+        with self._listing_lock:
+            return self._listing if self._listing and not self._stale else self._list_again(watcher)
 
     def guesser(self) -> Guesser:
         with self._scanning:
-            if self._guesser and self._guesser.index.listing is self._listing:
+            if self._guesser and self._guesser.index.listing is self._listing and not self._stale:
                 return self._guesser
             return self.scan(UNWATCHED)
 
-    def forget_listing(self) -> None:
-        self._listing = None
+    def sidecars_changed(self) -> None:
+        self._stale = True
 
     def shot(self, path: str | os.PathLike[str]) -> Shot:
-        listing = self.listing()
+        """Waits for nothing once the folder has been listed, so its tags may be out of date."""
+        listing = self._listing or self.listing()
         return listing.shots[listing.find(os.fspath(path))]
 
     def verdicts(self, listing: Listing) -> dict[int, Verdicts]:
         return self.library.decisions.of([shot.ids for shot in listing.shots])
+
+    def _list_again(self, watcher: Watcher) -> Listing:
+        with self._listing_lock:
+            listing = list_folder(self.folder, self.library.files, self.cache, watcher)
+            self.library.albums.inherit_if_moved(self.id, list(listing.by_file_id))
+            self._listing = listing if self._file_keywords else listing.without_keywords()
+            self._stale = False
+            return self._listing
 
 
 def _existing_folder(folder: str | os.PathLike[str]) -> Path:

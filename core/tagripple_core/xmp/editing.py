@@ -63,14 +63,19 @@ def _next_ledger(
     own += [
         n for n in (*previous.added, *previous.confirmed) if tags.key(n) in from_files | dropped
     ]
-    theirs = tags.keys([*in_files.keywords, *previous.confirmed]) - tags.keys(in_files.added)
+    theirs = tags.keys([*in_files.keywords, *in_files.removed, *previous.confirmed])
+    theirs -= tags.keys([*in_files.added, *previous.added])
     inferred = {tag.name: tag.confidence for tag in wanted if tag.source == Source.INFERRED}
     inferred |= {n: value for n, value in previous.inferred.items() if tags.key(n) in dropped}
     back_for_good = wanted_keys - (tags.keys(in_files.restored) & from_files)
-    removed = tags.distinct([*previous.removed, *buried])
+    removed = [
+        n for n in tags.distinct([*previous.removed, *buried]) if tags.key(n) not in back_for_good
+    ]
+    gone = tags.keys(removed) - tags.keys(own)
+    own += [name for name in previous.added if tags.key(name) in gone]
     return Ledger(
         added=[name for name in own if tags.key(name) not in theirs],
         confirmed=[name for name in own if tags.key(name) in theirs],
         inferred=inferred,
-        removed=[name for name in removed if tags.key(name) not in back_for_good],
+        removed=removed,
     )

@@ -17,7 +17,7 @@ class FileTags(NamedTuple):
     keywords: list[str]
     """Every keyword that is not one of our guesses."""
     added: list[str]
-    """Those of the keywords that the user gave us and we wrote."""
+    """Those of `keywords` and `removed` that were never anyone else's."""
     guessed: dict[str, float]
     """Guesses from an earlier export, with their confidence."""
     dropped: list[str]
@@ -30,7 +30,12 @@ class FileTags(NamedTuple):
     @classmethod
     def read(cls, packet: Packet, flat: Iterable[str] = ()) -> Self:
         ledger = Ledger.read(packet)
-        ours = [*ledger.added, *ledger.confirmed, *ledger.inferred]
+        gone = tags.keys(ledger.removed)
+        ours = [
+            n
+            for n in (*ledger.added, *ledger.confirmed, *ledger.inferred)
+            if tags.key(n) not in gone
+        ]
         present = tags.keys(still_present(packet, ours))
         names = [n for n in read_keywords(packet, flat) if not _is_housekeeping(n)]
         # What is left of a dropped tag in the flat field is not a keyword either.
@@ -40,7 +45,7 @@ class FileTags(NamedTuple):
         held = tags.keys(names)
         return cls(
             keywords=[name for name in names if tags.key(name) not in not_keywords],
-            added=[name for name in ledger.added if tags.key(name) in present],
+            added=[name for name in ledger.added if tags.key(name) in present | gone],
             guessed={n: value for n, value in ledger.inferred.items() if tags.key(n) in present},
             dropped=dropped,
             removed=[name for name in ledger.removed if tags.key(name) not in held],
@@ -55,13 +60,13 @@ class FileTags(NamedTuple):
         guessed = {name: value for part in sidecars for name, value in part.guessed.items()}
         dropped = [name for part in sidecars for name in part.dropped]
         removed = [name for part in sidecars for name in part.removed]
-        names = [*(name for part in sidecars for name in part.keywords), *embedded]
         absent = tags.keys([*guessed, *dropped, *removed])
         # IPTC has no hierarchy: its "Rome" is the sidecar's "Places|Rome".
-        paths = [name for name in (*names, *guessed, *dropped, *removed) if tags.SEPARATOR in name]
+        kept = [name for part in sidecars for name in part.keywords]
+        paths = [name for name in (*kept, *guessed, *dropped, *removed) if tags.SEPARATOR in name]
         repeats = tags.keys(level for path in paths for level in tags.levels(path))
-        repeats -= tags.keys(name for part in sidecars for name in part.keywords)
-        keywords = [n for n in tags.distinct(names) if tags.key(n) not in absent | repeats]
+        unwanted = absent | (repeats - tags.keys(kept))
+        keywords = [n for n in tags.distinct([*kept, *embedded]) if tags.key(n) not in unwanted]
         restored = [name for part in sidecars for name in part.restored]
         added = [name for part in sidecars for name in part.added]
         return cls(keywords, added, guessed, dropped, removed, restored)

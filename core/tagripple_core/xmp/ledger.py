@@ -20,7 +20,7 @@ _CONFIDENCE_AND_NAME = re.compile(r"(0\.\d\d) (.+)")
 @dataclass(frozen=True)
 class Ledger:
     added: list[str]
-    """The user's tags that we put there."""
+    """The user's tags that we put there, even if we have removed them since."""
     confirmed: list[str]
     """The user's tags that were there already."""
     inferred: dict[str, float]

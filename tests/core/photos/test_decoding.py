@@ -3,9 +3,11 @@ import zlib
 
 import numpy as np
 import pytest
-from PIL import Image, ImageCms
+from PIL import ExifTags, Image, ImageCms
 
+from tagripple_core.photos.metadata import read_metadata
 from tests.support.albums import START, make_photo, scene
+from tests.support.xmp import xmp
 
 Turn = Image.Transpose
 STORED_AS = {
@@ -27,8 +29,6 @@ def assert_shows(album, file, image):
 
 @pytest.mark.parametrize("extension", ["jpg", "png", "tif", "webp", "avif", "heic"])
 def test_all_eight_orientations_are_applied_once(album, folder, extension):
-    import tagripple_core.photos.opening  # noqa: F401 (Teaches Pillow to save HEIC.)
-
     upright = scene()
     for orientation in range(1, 9):
         stored = upright.transpose(STORED_AS[orientation]) if orientation > 1 else upright
@@ -117,3 +117,19 @@ def test_a_panorama_works_and_a_picture_past_the_limit_is_refused(album, folder)
     panorama, too_large = album.photos()
     assert (panorama.width, panorama.problem) == (40_000, None)
     assert too_large.problem == "Larger than the limit of 500 megapixels"
+
+
+def test_a_turn_that_is_recorded_in_the_sidecar_is_shown_and_kept(album, folder):
+    make_photo(folder / "a.jpg", scene().transpose(STORED_AS[6]))
+    (folder / "a.jpg.xmp").write_bytes(xmp(attributes='tiff:Orientation="6"'))
+    album.answer({"a.jpg": ["dog"]})
+    album.export()
+    assert (album.photos()[0].width, album.photos()[0].height) == (120, 90)
+    assert_shows(album, "a.jpg", scene())
+
+
+def test_where_a_photo_was_taken(folder):
+    exif = Image.Exif()
+    exif.get_ifd(ExifTags.IFD.GPSInfo).update({1: "S", 2: (33, 51, 36), 3: "W", 4: (70, 30, 0)})
+    scene().save(folder / "a.jpg", exif=exif)
+    assert read_metadata(folder / "a.jpg").place == pytest.approx((-33.86, -70.5))

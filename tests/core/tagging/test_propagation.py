@@ -1,37 +1,55 @@
 import numpy as np
 import pytest
 
-from tagripple_core.tagging.graph import Graph, neighbour_graph
-from tagripple_core.tagging.propagation import propagate
+from tagripple_core.tagging.graph import Graph, strongest_links
+from tagripple_core.tagging.propagation import Propagator
 from tests.support.plain import plain_propagation
 
-
-def random_graph(random, photos=60):
-    matrix = random.random((photos, photos), np.float32)
-    return neighbour_graph(lambda rows, columns: matrix[np.ix_(rows, columns)], photos, 4, 3)
+PHOTOS, TAGS = 60, 5
 
 
-@pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("known_columns", [1, 5])
-def test_agrees_with_algorithm_2(seed, known_columns):
-    random = np.random.default_rng(seed)
-    graph = random_graph(random)
-    values = random.choice(np.float32([-1, 1]), (60, 5))
-    known = random.random((60, known_columns)) < 0.15
-    expected = plain_propagation(graph.toarray(), values, known)
-    np.testing.assert_allclose(propagate(graph, values, known), expected, atol=1e-3)
+@pytest.fixture(params=range(4))
+def problem(request):
+    """A graph, the known photos, and values for all photos."""
+    random = np.random.default_rng(request.param)
+    links = strongest_links(random.random((PHOTOS, PHOTOS)) * (1 - np.eye(PHOTOS)), 4, 3)
+    known = random.choice(PHOTOS, 9, replace=False)
+    return links + links.T, known, random.choice([-1.0, 1.0], (PHOTOS, TAGS))
+
+
+def algorithm_2(graph, known, values, pinned=False):
+    clamped = np.isin(np.arange(PHOTOS), known)[:, None] | pinned
+    return plain_propagation(graph.toarray(), values, clamped, steps=1500)
+
+
+def test_agrees_with_algorithm_2(problem):
+    graph, known, values = problem
+    result = Propagator(graph, 1e-8).spread(known, values[known])
+    expected = algorithm_2(graph, known, values)
+    np.testing.assert_allclose(
+        np.delete(result, known, 0), np.delete(expected, known, 0), atol=1e-5
+    )
+
+
+def test_a_known_photo_gets_what_it_would_have_got_without_its_answer(problem):
+    graph, known, values = problem
+    result = Propagator(graph, 1e-8).spread(known, values[known])
+    for photo in known[:3]:
+        expected = algorithm_2(graph, known[known != photo], values)
+        np.testing.assert_allclose(result[photo], expected[photo], atol=1e-5)
+
+
+def test_single_decisions_are_clamped_in_their_own_column_only(problem):
+    graph, known, values = problem
+    pinned = np.random.default_rng(9).random(values.shape) < [0, 0.05, 0.1, 0.3, 0.9]
+    result = Propagator(graph, 1e-8).spread(known, values[known], np.where(pinned, values, np.nan))
+    expected = algorithm_2(graph, known, values, pinned)
+    np.testing.assert_allclose(
+        np.delete(result, known, 0), np.delete(expected, known, 0), atol=1e-5
+    )
 
 
 def test_photos_that_no_answer_reaches_get_nothing():
-    two_pairs = Graph(np.kron(np.eye(2), [[0, 1], [1, 0]]).astype(np.float32))
-    known = np.array([[True], [False], [False], [False]])
-    result = propagate(two_pairs, np.ones((4, 1), np.float32), known)
-    np.testing.assert_allclose(result[:, 0], [1, 1, 0, 0])
-
-
-def test_the_graph_is_sparse_symmetric_and_without_loops():
-    weights = random_graph(np.random.default_rng(0)).toarray()
-    np.testing.assert_array_equal(weights, weights.T)
-    assert not weights.diagonal().any()
-    assert (np.count_nonzero(weights, axis=1) >= 4).all()
-    assert np.count_nonzero(weights) <= 2 * 4 * 60
+    two_pairs = Graph(np.kron(np.eye(2), [[0.0, 1], [1, 0]]))
+    result = Propagator(two_pairs, 1e-8).spread(np.array([0]), np.ones((1, 1)))
+    np.testing.assert_allclose(result[1:, 0], [1, 0, 0], atol=1e-6)

@@ -32,6 +32,7 @@ CREATE TABLE decision (
     applies  INTEGER NOT NULL,
     exported INTEGER NOT NULL,
     revoked  INTEGER NOT NULL,  -- Taken back after it was exported; the sidecar is yet to follow.
+    felt     INTEGER NOT NULL,  -- This or an earlier decision on the tag has reached the sidecar.
     UNIQUE (file_id, tag_id)
 );
 

@@ -1,0 +1,73 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tagripple_core import Album, DamagedDatabaseError, TagrippleError, restore_library
+from tagripple_core.library import backups
+from tagripple_core.photos import trial
+from tagripple_core.workflows import workspace
+from tests.support.albums import make_photo, play_round
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: b"junk" * 99,
+        lambda data: data[:4096] + bytes(len(data) - 4096),
+    ],
+    ids=["emptied", "overwritten", "zeroed"],
+)
+def test_a_damaged_library_is_set_aside_and_restored(folder, truth, home, damage):
+    with Album(folder) as album:
+        play_round(album, truth)
+    library = home / "library.sqlite"
+    library.write_bytes(damaged := damage(library.read_bytes()))
+    with pytest.raises(DamagedDatabaseError):
+        Album(folder)
+    assert "Restored the backup" in restore_library()
+    assert [path.read_bytes() for path in home.glob("damaged-*")] == [damaged]
+    with Album(folder) as album:
+        assert album.status().answered == 20
+
+
+def test_a_sound_library_is_not_replaced(album):
+    with pytest.raises(TagrippleError, match="not damaged"):
+        restore_library()
+
+
+def test_backups_roll(folder, home):
+    make_photo(folder / "a.jpg")
+    (home / "backups").mkdir(parents=True)
+    for day in range(10, 20):
+        (home / "backups" / f"library-2020-01-{day}.sqlite").touch()
+    with Album(folder) as album:
+        album.answer({"a.jpg": ["dog"]})
+    kept = backups.backups_of(home / "library.sqlite")
+    assert [path.stem[-2:] for path in kept[1:]] == ["19", "18", "17", "16", "15", "14"]
+    assert backups.is_sound(kept[0])
+
+
+_CRASHING_SCAN = """
+import os, sys
+from tagripple_core import Album
+from tagripple_core.workflows import pictures
+pictures.decode = lambda *_: os._exit(11)
+Album(sys.argv[1]).scan()
+"""
+
+
+@pytest.mark.parametrize("guilty", [True, False])
+def test_after_a_crash_the_file_that_was_open_is_tried_apart(folder, monkeypatch, guilty):
+    make_photo(folder / "a.jpg")
+    assert subprocess.run([sys.executable, "-c", _CRASHING_SCAN, folder]).returncode == 11
+    if guilty:
+        monkeypatch.setattr(workspace, "survives_reading", lambda _: False)
+    with Album(folder) as album:
+        assert album.photos()[0].problem == ("Reading it crashes the decoder" if guilty else None)
+
+
+def test_an_ordinary_error_is_no_crash():
+    assert trial.survives_reading(Path(__file__))

@@ -1,0 +1,166 @@
+"""The method on made-up albums, in which each cue can be planted on its own."""
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tagripple_core.tagging.cues import Cues, centred_looks
+from tagripple_core.tagging.evidence import Evidence
+from tagripple_core.tagging.names import NameMatches
+from tagripple_core.tagging.recipe import DAY, RECIPE
+from tagripple_core.tagging.scoring import f1_scores
+from tagripple_core.tagging.tag_sets import best_tag_sets
+from tagripple_core.tagging.tagger import Tagger
+
+PHOTOS = 300
+EVERYONE = np.arange(PHOTOS)
+
+
+def made_up(context="time", noise=0.7, seed=0):
+    """Five tags that follow the pixels, then five that follow one context and nothing else."""
+    random = np.random.default_rng(seed)
+    subject, outing = random.integers(5, size=(2, PHOTOS))
+    looks = random.normal(size=(5, 32))[subject] + noise * random.normal(size=(PHOTOS, 32))
+    jitter = random.random((PHOTOS, 2))
+    cues = Cues(
+        looks=centred_looks(looks.astype(np.float32)),
+        seconds=(30 * outing + jitter[:, 0] / 4) * DAY
+        if context == "time"
+        else np.full(PHOTOS, np.nan),
+        places=outing[:, None] * 5 + jitter / 100
+        if context == "place"
+        else np.full((PHOTOS, 2), np.nan),
+        folders=outing * (context == "folder"),
+    )
+    return cues, np.hstack([np.eye(5, dtype=bool)[subject], np.eye(5, dtype=bool)[outing]])
+
+
+def evidence(truth, answered, **changes):
+    nothing = np.zeros_like(truth)
+    base = Evidence(
+        answered, answered, answered, nothing[:, 0], truth & answered[:, None], nothing, nothing
+    )
+    return replace(base, **changes)
+
+
+def play(tagger, sizes=(20, 10, 10)):
+    answered = np.zeros(PHOTOS, bool)
+    for size in sizes:
+        asked = tagger.next_round(answered, answered & False, size, checked=answered.any())
+        answered[np.concatenate(asked)] = True
+    return answered
+
+
+def f1(inference, truth, answered, columns=slice(None)):
+    return f1_scores(inference.guesses(EVERYONE)[1][:, columns], truth[:, columns])[
+        ~answered
+    ].mean()
+
+
+@pytest.mark.parametrize("context", ["time", "place", "folder"])
+def test_each_tag_follows_its_own_cue(context):
+    cues, truth = made_up(context)
+    tagger = Tagger(cues, EVERYONE)
+    answered = play(tagger)
+    inference = tagger.infer(evidence(truth, answered))
+    assert f1(inference, truth, answered, slice(5)) > 0.85
+    assert f1(inference, truth, answered, slice(5, 10)) > 0.85
+
+
+def test_places_and_folders_that_mean_nothing_do_no_harm():
+    cues, truth = made_up(noise=1.5)
+    unrelated = replace(
+        cues,
+        places=made_up("place", seed=1)[0].places,
+        folders=made_up("folder", seed=2)[0].folders,
+    )
+    scores = []
+    for tagger in (Tagger(cues, EVERYONE), Tagger(unrelated, EVERYONE)):
+        answered = play(tagger)
+        scores.append(f1(tagger.infer(evidence(truth, answered)), truth, answered))
+    assert scores[1] > scores[0] - 0.05
+
+
+def test_a_sample_stands_for_a_large_album():
+    cues, truth = made_up()
+    tagger = Tagger(cues, EVERYONE, replace(RECIPE, sample_size=120))
+    answered = play(tagger)
+    answered[-5:] = True
+    assert f1(tagger.infer(evidence(truth, answered)), truth, answered) > 0.8
+    assert play(tagger, (20, 270, 50)).all()
+
+
+def test_a_single_decision_moves_its_neighbours():
+    cues, truth = made_up()
+    tagger = Tagger(cues, EVERYONE)
+    answered = play(tagger, (8,))
+    rejected = np.zeros_like(truth)
+    rejected[np.flatnonzero(truth[:, 0] & ~answered)[:15], 0] = True
+    others = truth[:, 0] & ~answered & ~rejected[:, 0]
+    before = tagger.infer(evidence(truth, answered)).chances_of(0)
+    after = tagger.infer(evidence(truth, answered, no=rejected)).chances_of(0)
+    assert after[others].mean() < before[others].mean() / 2
+
+
+def test_incomplete_keywords_teach_yes_but_never_no():
+    cues, truth = made_up()
+    tagger = Tagger(cues, EVERYONE)
+    keywords = (
+        truth & (np.random.default_rng(0).random(truth.shape) < 0.4) & (EVERYONE < 150)[:, None]
+    )
+    nobody, answered = EVERYONE < 0, play(tagger, (20,))
+    assert f1(tagger.infer(evidence(truth, nobody, keywords=keywords)), truth, EVERYONE < 150) > 0.5
+    without, warm = (
+        tagger.infer(evidence(truth, answered, keywords=k)) for k in (keywords & False, keywords)
+    )
+    assert f1(warm, truth, answered) >= f1(without, truth, answered)
+
+
+def test_a_name_is_evidence_for_its_tag():
+    cues, truth = made_up("none")
+    tagger = Tagger(cues, EVERYONE)
+    answered = play(tagger, (20,))
+    names = NameMatches(truth.astype(np.float32), np.eye(10, dtype=np.float32), EVERYONE)
+    without, named = (tagger.infer(evidence(truth, answered), given) for given in (None, names))
+    assert f1(named, truth, answered) > f1(without, truth, answered) + 0.2
+
+
+def test_accepting_guesses_does_not_raise_the_estimate():
+    cues, truth = made_up(noise=3)
+    tagger = Tagger(cues, EVERYONE)
+    own = play(tagger, (20,))
+    honest = tagger.infer(evidence(truth, own))
+    passed = ~own & (EVERYONE % 3 == 0)
+    echoed = np.where(passed[:, None], honest.guesses(EVERYONE)[1], truth)
+    lazy = tagger.infer(evidence(echoed, own | passed, informative=own, unaided=own))
+    assert lazy.assessment()[0].estimate == pytest.approx(honest.assessment()[0].estimate, abs=0.02)
+
+
+def test_a_guess_names_the_answers_that_it_came_from():
+    cues, truth = made_up()
+    tagger = Tagger(cues, EVERYONE)
+    answered = play(tagger)
+    sources = tagger.infer(evidence(truth, answered)).sources(
+        np.flatnonzero(truth[:, 0] & ~answered)[0], 0
+    )
+    assert len(sources) > 0
+    assert (answered & truth[:, 0])[sources].all()
+
+
+@given(st.lists(st.floats(0.01, 0.99), min_size=1, max_size=5))
+def test_tag_sets_are_close_to_the_best_by_exact_expected_f1(chances):
+    chances = np.array(chances)
+    sets = np.array(list(product([False, True], repeat=len(chances))))
+    odds = np.where(sets, chances, 1 - chances).prod(axis=1)
+
+    def expected_f1(guess):
+        return odds @ f1_scores(np.broadcast_to(guess, sets.shape), sets)
+
+    [chosen], _ = best_tag_sets(
+        np.append(chances, odds[0])[None], 0, replace(RECIPE, least_chance=0)
+    )
+    assert expected_f1(chosen) >= max(map(expected_f1, sets)) - 0.03
