@@ -6,7 +6,7 @@ from tagripple_core.errors import CancelledError, DamagedDatabaseError, Tagrippl
 from tagripple_core.evaluation import Evaluation, RoundScore, evaluate
 from tagripple_core.features.engines import ENGINES, default_engine
 from tagripple_core.lists.answers import format_answers, read_answers
-from tagripple_core.lists.keywords import format_keyword_list, read_keyword_list
+from tagripple_core.lists.keywords import format_keyword_list, read_keyword_list, write_keyword_list
 from tagripple_core.locations import Locations
 from tagripple_core.progress import Progress, Watcher
 from tagripple_core.records import (
@@ -90,4 +90,5 @@ __all__ = [
     "recent_albums",
     "restore_library",
     "tags",
+    "write_keyword_list",
 ]

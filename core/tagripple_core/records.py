@@ -199,5 +199,6 @@ class Edit:
 
 @dataclass(frozen=True)
 class History:
-    undo: Edit | None
-    redo: Edit | None
+    undo: Edit | None = None
+    redo: Edit | None = None
+    can_undo_export: bool = False

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tagripple_core import tags
-from tagripple_core.errors import TagrippleError
+from tagripple_core.errors import TagrippleError, reason
 from tagripple_core.lists.text_files import naming, read_text
 from tagripple_core.records import Keyword
 
@@ -30,6 +30,13 @@ def read_keyword_list(path: Path) -> list[Keyword]:
                 keywords.setdefault(name, Keyword(name, (), category))
                 parents.append((indent, name))
     return list(keywords.values())
+
+
+def write_keyword_list(path: Path, keywords: Iterable[Keyword]) -> None:
+    try:
+        path.write_text(format_keyword_list(keywords), encoding="utf-8")
+    except OSError as error:
+        raise TagrippleError(f"Cannot write {path}: {reason(error)}.") from None
 
 
 def format_keyword_list(keywords: Iterable[Keyword]) -> str:

@@ -9,7 +9,8 @@ from tagripple_core.workflows.workspace import Workspace
 def history(space: Workspace) -> History:
     listing = space.listing()
     steps = (space.library.journal.next_step(space.id, undone=undone) for undone in (False, True))
-    return History(*(_described(listing, step) for step in steps))
+    undo, redo = (_described(listing, step) for step in steps)
+    return History(undo, redo, space.library.exports.latest(space.id) is not None)
 
 
 def reverse(space: Workspace, *, undone: bool) -> Edit | None:

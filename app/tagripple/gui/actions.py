@@ -1,0 +1,123 @@
+"""The one table of actions, from which menus, shortcuts and the shortcut sheet are all made."""
+
+from collections.abc import Callable, Mapping
+from enum import Enum
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from tagripple.gui.text import tr
+
+_Key = QKeySequence.StandardKey
+_Role = QAction.MenuRole
+_FILE, _EDIT, _VIEW = tr("&File"), tr("&Edit"), tr("&View")
+_ROUND, _PHOTOS, _HELP = tr("R&ound"), tr("&Photos"), tr("&Help")
+
+
+class Command(Enum):
+    """A menu, a title, keys, and where macOS puts it."""
+
+    OPEN = _FILE, tr("Open Folder…"), _Key.Open
+    RESCAN = _FILE, tr("Scan Again"), _Key.Refresh
+    CLOSE = _FILE, tr("Close Album"), "Ctrl+W"
+    EXPORT = _FILE, tr("Write Tags"), _Key.Save
+    UNDO_EXPORT = _FILE, tr("Undo Last Export")
+    IMPORT_KEYWORDS = _FILE, tr("Import Keyword List…")
+    SAVE_KEYWORDS = _FILE, tr("Export Keyword List…")
+    QUIT = _FILE, tr("Quit"), "Ctrl+Q", _Role.QuitRole
+
+    UNDO = _EDIT, tr("Undo"), _Key.Undo
+    REDO = _EDIT, tr("Redo"), _Key.Redo
+    FIND = _EDIT, tr("Filter Photos"), _Key.Find
+    RENAME_TAG = _EDIT, tr("Rename or Merge Tag…"), "F2"
+    DELETE_TAG = _EDIT, tr("Delete Tag"), "Ctrl+Backspace"
+    PREFERENCES = _EDIT, tr("Preferences…"), "Ctrl+,", _Role.PreferencesRole
+
+    SHOW_TAG = _VIEW, tr("Tag"), "Ctrl+1"
+    SHOW_REVIEW = _VIEW, tr("Review"), "Ctrl+2"
+    SHOW_BROWSE = _VIEW, tr("Browse"), "Ctrl+3"
+    SHOW_EXPORT = _VIEW, tr("Export"), "Ctrl+4"
+    ZOOM_IN = _VIEW, tr("Zoom In"), "Ctrl++; Ctrl+="
+    ZOOM_OUT = _VIEW, tr("Zoom Out"), "Ctrl+-"
+
+    PREVIOUS = _ROUND, tr("Previous Photo"), "PgUp"
+    NEXT = _ROUND, tr("Next Photo"), "PgDown"
+    ALSO_NEXT = _ROUND, tr("Tag the Next Photo Too"), "Shift+PgDown"
+    COPY_PREVIOUS = _ROUND, tr("Copy the Previous Tags"), "Ctrl+D"
+    SKIP = _ROUND, tr("Skip for Another Photo"), "Ctrl+K"
+    CATCH_UP = _ROUND, tr("Add New Tags to Earlier Photos…"), "Ctrl+E"
+
+    ADD_TAG = _PHOTOS, tr("Add a Tag"), "T"
+    MORE_LIKE_THIS = _PHOTOS, tr("More Like This"), "M"
+    ACCEPT = _PHOTOS, tr("Accept"), "A"
+    REJECT = _PHOTOS, tr("Reject"), "X"
+    ACCEPT_ABOVE = _PHOTOS, tr("Accept All Before the Line"), "Shift+A"
+    REJECT_BELOW = _PHOTOS, tr("Reject All After the Line"), "Shift+X"
+    MOVE_LINE = _PHOTOS, tr("Put the Line After This Photo"), "L"
+    PREVIOUS_TAG = _PHOTOS, tr("Previous Tag"), "P"
+    NEXT_TAG = _PHOTOS, tr("Next Tag"), "N"
+
+    SHORTCUTS = _HELP, tr("Keyboard Shortcuts"), "F1; Ctrl+/"
+    ABOUT = _HELP, tr("About Tagripple"), "", _Role.AboutRole
+
+    def __init__(
+        self, menu: str, title: str, keys: _Key | str = "", role: _Role = _Role.NoRole
+    ) -> None:
+        self.menu, self.title, self.role = menu, title, role
+        self._keys = keys
+
+    @property
+    def shortcuts(self) -> list[QKeySequence]:
+        if isinstance(self._keys, str):
+            return QKeySequence.listFromString(self._keys) if self._keys else []
+        return QKeySequence.keyBindings(self._keys)
+
+    @property
+    def key_text(self) -> str:
+        return "".join(
+            key.toString(QKeySequence.SequenceFormat.NativeText) for key in self.shortcuts[:1]
+        )
+
+
+Handlers = Mapping[Command, Callable[[], object]]
+
+
+def keys_of_widgets() -> list[tuple[str, str]]:
+    """What widgets do with keys by themselves, for the shortcut sheet."""
+    return [
+        (tr("Add the typed tag; with none typed, save and go on"), tr("Enter")),
+        (tr("Take the first completion"), tr("Tab")),
+        (tr("Add or remove a suggestion"), tr("1 to 9")),
+        (tr("Remove the last tag"), tr("Backspace")),
+        (tr("Open the selected photo, or close it"), tr("Space")),
+    ]
+
+
+class Actions(QObject):
+    """An action is enabled while the window, or the view on show, has a handler for it."""
+
+    def __init__(self, window: QMainWindow) -> None:
+        super().__init__(window)
+        self._handlers: Handlers = {}
+        self._actions: dict[Command, QAction] = {}
+        menus: dict[str, QMenu] = {}
+        for command in Command:
+            if command.menu not in menus:
+                menus[command.menu] = window.menuBar().addMenu(command.menu)
+            action = self._actions[command] = menus[command.menu].addAction(command.title)
+            action.setShortcuts(command.shortcuts)
+            action.setMenuRole(command.role)
+            action.triggered.connect(lambda _=False, command=command: self.trigger(command))
+
+    def offer(self, handlers: Handlers) -> None:
+        self._handlers = handlers
+        for command, action in self._actions.items():
+            action.setEnabled(command in handlers)
+
+    def retitle(self, command: Command, title: str) -> None:
+        self._actions[command].setText(title.replace("&", "&&"))
+
+    def trigger(self, command: Command) -> None:
+        if handler := self._handlers.get(command):
+            handler()

@@ -1,0 +1,148 @@
+"""An open album: the bar across the top, and the views below it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QStackedLayout, QWidget
+
+from tagripple.gui import dialogs
+from tagripple.gui.actions import Command, Handlers
+from tagripple.gui.preferences import Preferences
+from tagripple.gui.session import Session
+from tagripple.gui.text import counted, tr
+from tagripple.gui.views.browse.browse_view import BrowseView
+from tagripple.gui.views.export_view import ExportView
+from tagripple.gui.views.review.review_view import ReviewView
+from tagripple.gui.views.tag.tag_view import TagView
+from tagripple.gui.views.view import View
+from tagripple.gui.views.viewer import Viewer
+from tagripple.gui.widgets.building import STRETCH, ElidedLabel, Label, button, column, frame, row
+from tagripple.gui.widgets.notice import TaskProgress
+from tagripple_core import Progress
+
+
+class AlbumPage(QWidget):
+    handlers_changed = Signal()
+
+    def __init__(
+        self, session: Session, preferences: Preferences, request: Callable[[Command], object]
+    ) -> None:
+        super().__init__()
+        self.session = session
+        self.tag, self.review = TagView(session, preferences), ReviewView(session, preferences)
+        self.browse, self.export = (
+            BrowseView(session, preferences),
+            ExportView(session, preferences),
+        )
+        self.viewer = Viewer(session, preferences)
+        self._views: dict[Command, View] = {
+            Command.SHOW_TAG: self.tag,
+            Command.SHOW_REVIEW: self.review,
+            Command.SHOW_BROWSE: self.browse,
+            Command.SHOW_EXPORT: self.export,
+        }
+        self._behind_viewer: View = self.tag
+        self.view: View = self.tag
+        self._stack = QStackedLayout()
+        self._tabs = {}
+        group = QButtonGroup(self)
+        for command, view in self._views.items():
+            tab = self._tabs[view] = button(
+                command.title, partial(self.turn_to, view), "tab", command
+            )
+            tab.setCheckable(True)
+            tab.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            group.addButton(tab)
+        self._tabs[self.tag].setChecked(True)
+
+        self._progress, self._summary = TaskProgress(session.cancel), Label(role="muted")
+        self._problems = button("", self._list_problems, "quiet")
+        # Equal shares on both sides keep the tabs in the middle.
+        left = frame(row(16, ElidedLabel(session.album.folder.name, "strong"), STRETCH))
+        right = frame(row(STRETCH, self._problems, self._progress, self._summary, 16))
+        for side in (left, right):
+            side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        bar = row(left, *self._tabs.values(), right, spacing=0)
+        bar.setStretchFactor(left, 1)
+        bar.setStretchFactor(right, 1)
+        self._bar = frame(bar, "bar")
+        self.setLayout(column(self._bar, self._stack, spacing=0, grow=self._stack))
+        for view in (*self._views.values(), self.viewer):
+            self._stack.addWidget(view)
+            view.handlers_changed.connect(self.handlers_changed)
+            view.requested.connect(request)
+            view.photo_opened.connect(self._open_viewer)
+        self.viewer.closed.connect(self._close_viewer)
+        self.tag.review_requested.connect(self._review)
+        session.progressed.connect(self._show_progress)
+        session.task_ended.connect(partial(self._show_progress, None))
+        session.changed.connect(self._show_status)
+        self._show_progress(None)
+
+    def handlers(self) -> Handlers:
+        history = self.session.overview.history
+        steps = (
+            (Command.UNDO, self.session.undo, history.undo),
+            (Command.REDO, self.session.redo, history.redo),
+        )
+        # While an edit is under way, the overview does not know of it yet.
+        reversals = {
+            command: how for command, how, edit in steps if edit or not self.session.is_idle
+        }
+        tabs = {command: partial(self.turn_to, view) for command, view in self._views.items()}
+        return {**tabs, Command.FIND: self._find, **reversals, **self.view.handlers()}
+
+    def turn_to(self, view: View) -> None:
+        self.view = view
+        self._bar.setVisible(view is not self.viewer)
+        if tab := self._tabs.get(view):
+            tab.setChecked(True)
+        self._stack.setCurrentWidget(view)
+        view.setFocus()
+        self.handlers_changed.emit()
+
+    def _find(self) -> None:
+        self.turn_to(self.browse)
+        self.browse.filters.query.setFocus()
+
+    def _review(self, tag: str) -> None:
+        self.review.wanted = tag
+        self.turn_to(self.review)
+
+    def _open_viewer(self, files: list[str], file: str) -> None:
+        self._behind_viewer = self.view
+        self.viewer.open(files, file)
+        self.turn_to(self.viewer)
+
+    def _close_viewer(self, file: str) -> None:
+        self.turn_to(self._behind_viewer)
+        self._behind_viewer.point_at(file)
+
+    def _show_progress(self, progress: Progress | None) -> None:
+        self._progress.show_progress(progress)
+        self._summary.setVisible(progress is None)
+        self._show_status()
+
+    def _show_status(self) -> None:
+        status = self.session.overview.status
+        problems = status.problems if status else ()
+        self._problems.setText(counted("{} problem", "{} problems", len(problems)))
+        self._problems.setVisible(bool(problems) and self._progress.isHidden())
+        if status:
+            f1 = f"  ·  F1 {status.f1.estimate:.2f}" if status.f1 else ""
+            self._summary.setText(
+                tr("{} of {} answered").format(status.answered, status.photos) + f1
+            )
+
+    def _list_problems(self) -> None:
+        status = self.session.overview.status
+        lines = [
+            f"{problem.file}: {problem.reason}" for problem in (status.problems if status else ())
+        ]
+        dialogs.tell(
+            self,
+            tr("These could not be read. Everything else works as usual."),
+            "\n".join(lines[:8]),
+            "\n".join(lines) if len(lines) > 8 else "",
+        )

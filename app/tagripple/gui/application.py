@@ -1,0 +1,64 @@
+"""Starting the window, and catching what nobody expected."""
+
+import gc
+import logging
+import signal
+import sys
+import traceback
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+
+from tagripple.gui import dialogs
+from tagripple.gui.text import tr
+from tagripple.gui.window import MainWindow
+from tagripple_core import Locations
+
+_LOG_BYTES = 2**20
+
+
+def run(folder: Path | None) -> int:
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName("Tagripple")
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Every decision is on disk already.
+    keep_main_thread_responsive()
+    window = MainWindow()
+    report_errors_to(window)
+    window.show()
+    if folder is not None:
+        window.open_album(folder)
+    return application.exec()
+
+
+def keep_main_thread_responsive() -> None:
+    # A repaint takes the interpreter's lock hundreds of times, and by default may wait 5 ms for
+    # each. A full garbage collection holds it for longer than a frame.
+    sys.setswitchinterval(0.0005)
+    gc.set_threshold(50_000, 20, 1000)
+
+
+def report_errors_to(window: QWidget) -> None:
+    log_file = Locations.default().log_file
+    log_file.parent.mkdir(parents=True, exist_ok=True)
+    handler = RotatingFileHandler(
+        log_file, "a", _LOG_BYTES, 1, "utf-8", delay=True, errors="replace"
+    )
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+    logging.getLogger().addHandler(handler)
+
+    def report(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        logging.getLogger(__name__).error("Unexpected error", exc_info=(kind, error, trace))
+        if not window.findChildren(QMessageBox):  # An error in painting would come again and again.
+            text = tr("Your saved tags are safe. The details are in {}.").format(log_file)
+            dialogs.tell(
+                window,
+                tr("Something unexpected went wrong."),
+                text,
+                "".join(traceback.format_exception(error)),
+            )
+
+    sys.excepthook = report

@@ -1,0 +1,51 @@
+"""What the window remembers between starts."""
+
+import json
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QSettings
+
+from tagripple_core import DEFAULT_TARGET, DEFAULT_TARGET_F1, Locations
+
+Value = TypeVar("Value")
+
+
+class _Stored(Generic[Value]):
+    """An attribute that lives in the settings file, as JSON."""
+
+    def __init__(self, default: Value) -> None:
+        self._default = default
+
+    def __set_name__(self, _: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, owner: "Preferences", _: type) -> Value:
+        try:
+            value = json.loads(str(owner.file.value(self._name)))
+        except ValueError:
+            return self._default
+        return value if isinstance(value, type(self._default)) else self._default
+
+    def __set__(self, owner: "Preferences", value: Value) -> None:
+        owner.file.setValue(self._name, json.dumps(value))
+
+
+class Preferences:
+    engine = _Stored("")
+    """For albums that have none of their own yet; empty for the default."""
+    may_download = _Stored(False)
+    asked_to_download = _Stored(False)
+    round_size = _Stored(10)
+    target = _Stored(DEFAULT_TARGET_F1)
+    theme = _Stored("system")
+    thumbnail_side = _Stored(168)
+    export_target = _Stored(DEFAULT_TARGET)
+    caution = _Stored("balanced")
+    layout = _Stored[dict[str, Any]]({})
+    drafts = _Stored[dict[str, Any]]({})
+    """Tags that were typed and not yet saved, by album and photo."""
+
+    def __init__(self) -> None:
+        self.file = QSettings(
+            str(Locations.default().data / "window.ini"), QSettings.Format.IniFormat
+        )

@@ -1,0 +1,1 @@
+"""The Browse view: the whole album, to filter, inspect and correct."""

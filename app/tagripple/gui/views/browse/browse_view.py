@@ -1,0 +1,157 @@
+"""The album's grid, between its filters and the inspector."""
+
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSlider
+
+from tagripple.gui.actions import Command, Handlers
+from tagripple.gui.overview import Overview
+from tagripple.gui.preferences import Preferences
+from tagripple.gui.session import Session
+from tagripple.gui.sheets import Sheet, by_event, cell_of
+from tagripple.gui.text import photo_count, printable, tr
+from tagripple.gui.views.browse.filter_bar import Filter, FilterBar
+from tagripple.gui.views.browse.inspector import Inspector
+from tagripple.gui.views.view import View
+from tagripple.gui.widgets.building import (
+    STRETCH,
+    Label,
+    button,
+    column,
+    frame,
+    named,
+    row,
+    with_side_panel,
+)
+from tagripple.gui.widgets.photo_grid import SIDES, PhotoGrid
+from tagripple_core import Match, TagrippleError
+
+
+class _Found(NamedTuple):
+    title: str
+    files: list[str]
+
+
+class BrowseView(View):
+    def __init__(self, session: Session, preferences: Preferences) -> None:
+        super().__init__(session, preferences)
+        self._found: _Found | None = None
+        self.filters = FilterBar()
+        self.filters.changed.connect(partial(self._arrange, from_top=True))
+        self.filters.searched.connect(self._search)
+        self.grid = PhotoGrid(session.pictures, tr("Photos"), preferences.thumbnail_side)
+        self.grid.selection_changed.connect(self._inspect)
+        self.grid.opened.connect(
+            lambda file: self.photo_opened.emit(list(self.grid.sheet.places), file)
+        )
+        self.filters.query.returnPressed.connect(self.grid.setFocus)
+        self.inspector = Inspector(session)
+        self.inspector.photo_opened.connect(self.photo_opened)
+        self.inspector.requested.connect(self.requested)
+        self.inspector.entry.left.connect(self.grid.setFocus)
+        self.count = Label(role="muted")
+        self._back = button(tr("Back to the whole album"), partial(self._show_found, None), "quiet")
+        self._size = named(
+            QSlider(Qt.Orientation.Horizontal),
+            tr("Thumbnail size"),
+        )
+        self._size.setRange(SIDES[0], SIDES[-1])
+        self._size.setSingleStep(SIDES.step)
+        self._size.setFixedWidth(120)
+        self._size.setValue(self.grid.side)
+        self._size.valueChanged.connect(self.grid.set_side)
+        self.grid.side_changed.connect(self._note_side)
+        bottom = frame(row(8, self.count, self._back, STRETCH, self._size, 8, margin=6), "panel")
+        main = frame(column(self.filters, self.grid, bottom, spacing=0))
+        self.setLayout(column(with_side_panel("browse", main, self.inspector, 330)))
+        self._back.hide()
+        self.setFocusProxy(self.grid)
+
+    def handlers(self) -> Handlers:
+        handlers = {**self.grid.zoom_handlers(), Command.FIND: self.filters.query.setFocus}
+        if self.grid.has_selection:
+            handlers[Command.ADD_TAG] = self.inspector.entry.setFocus
+            if self.session.overview.status:
+                handlers[Command.MORE_LIKE_THIS] = self._more_like_this
+        return handlers
+
+    def show_overview(self) -> None:
+        overview = self.session.overview
+        self.filters.show_span(overview.days)
+        self.filters.search.setEnabled(overview.status is not None)
+        self._arrange()
+
+    def point_at(self, file: str) -> None:
+        self.grid.point_at(file)
+
+    def _arrange(self, *, from_top: bool = False) -> None:
+        work = partial(_sheet, self.session.overview, self.filters.filter, self._found)
+        self.session.aside("sheet", work, partial(self._show_sheet, from_top=from_top))
+
+    def _show_sheet(self, sheet: Sheet, *, from_top: bool) -> None:
+        total = len(self.session.overview.photos)
+        self.grid.when_empty = (
+            tr("No photo matches. Try a wider filter.")
+            if total
+            else tr("There are no photos here.")
+        )
+        self.grid.show_sheet(sheet, from_top=from_top)
+        shown = len(sheet.cells)
+        self.count.setText(
+            photo_count(total)
+            if shown == total
+            else tr("{} of {}").format(shown, photo_count(total))
+        )
+
+    def _inspect(self) -> None:
+        photos = self.session.overview.photos
+        self.inspector.show_photos([photos[file] for file in self.grid.selection if file in photos])
+        self.handlers_changed.emit()
+
+    def _note_side(self, side: int) -> None:
+        self._size.setValue(side)
+        self.preferences.thumbnail_side = side
+
+    def _search(self, text: str) -> None:
+        status = self.session.overview.status
+        if not text.strip():
+            self._show_found(None)
+        elif status and status.engine != "language":
+            self.session.failed.emit(
+                TagrippleError(
+                    tr("To search the pictures by text, choose the Language engine in Preferences.")
+                )
+            )
+        else:
+            title = tr("Pictures of “{}”").format(text)
+            self.session.ask(
+                "found", lambda album: album.search(text), partial(self._show_matches, title)
+            )
+
+    def _more_like_this(self) -> None:
+        file = self.grid.selection[0]
+        title = tr("Most like {}").format(printable(file))
+        self.session.ask(
+            "found",
+            lambda album: [Match(file, 1), *album.similar(file)],
+            partial(self._show_matches, title),
+        )
+
+    def _show_matches(self, title: str, matches: list[Match]) -> None:
+        self._show_found(_Found(title, [match.file for match in matches]))
+
+    def _show_found(self, found: _Found | None) -> None:
+        self._found = found
+        self._back.setVisible(found is not None)
+        self._arrange(from_top=True)
+
+
+def _sheet(overview: Overview, wanted: Filter, found: _Found | None) -> Sheet:
+    photos = overview.photos
+    if found:
+        ranked = wanted.apply(photos[file] for file in found.files if file in photos)
+        return Sheet().add(found.title, list(map(cell_of, ranked)))
+    kept = wanted.apply(photos.values())
+    return overview.sheet if len(kept) == len(photos) else by_event(kept)

@@ -1,0 +1,168 @@
+"""The selected photos' tags by source, where each guess came from, and ways to correct them."""
+
+from collections import Counter
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QWidget
+
+from tagripple.gui.actions import Command
+from tagripple.gui.session import Session
+from tagripple.gui.sheets import Cell
+from tagripple.gui.text import day_and_time, photo_count, tag_path, tr
+from tagripple.gui.widgets.building import (
+    STRETCH,
+    ElidedLabel,
+    Label,
+    button,
+    clear,
+    column,
+    frame,
+    named,
+    row,
+    scrolling,
+)
+from tagripple.gui.widgets.chips import Chip, ChipBox
+from tagripple.gui.widgets.photo_strip import PhotoStrip
+from tagripple.gui.widgets.tag_entry import TagEntry
+from tagripple_core import Album, Photo, Source
+
+_MOST_CHIPS = 30
+_MOST_GUESSES = 12
+
+
+class Inspector(QFrame):
+    photo_opened = Signal(object, object)
+    requested = Signal(object)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setProperty("role", "panel")
+        self._session = session
+        self._photos: list[Photo] = []
+        self._strips: dict[str, PhotoStrip] = {}
+        self.title, self._details = ElidedLabel(role="title"), Label(role="muted", wrap=True)
+        self.problem = Label(role="warning", wrap=True)
+        self.entry = TagEntry(tr("Add a tag (T)"), lambda: session.overview.completer)
+        self.entry.entered.connect(self._add)
+        self._headings = {
+            Source.USER: Label(tr("YOUR TAGS"), "heading"),
+            Source.FILE: Label(tr("FROM THE FILE"), "heading"),
+            Source.INFERRED: Label(tr("GUESSES"), "heading"),
+        }
+        remove = lambda chip: self._decide(chip.name, applies=False)  # noqa: E731
+        self.chips = {
+            source: ChipBox(remove, focusable=True) for source in (Source.USER, Source.FILE)
+        }
+        self._guesses = column(spacing=4)
+        self._like = button(
+            tr("More like this"),
+            lambda: self.requested.emit(Command.MORE_LIKE_THIS),
+            command=Command.MORE_LIKE_THIS,
+        )
+        groups = (
+            part for source, box in self.chips.items() for part in (self._headings[source], box)
+        )
+        body = column(
+            self.title,
+            self._details,
+            self.problem,
+            self.entry,
+            *groups,
+            self._headings[Source.INFERRED],
+            self._guesses,
+            STRETCH,
+            self._like,
+            margin=16,
+        )
+        self.setLayout(column(scrolling(body)))
+        self._show()
+
+    def show_photos(self, photos: list[Photo]) -> None:
+        if photos != self._photos:
+            self._photos = photos
+            self._show()
+
+    def _show(self) -> None:
+        photos = self._photos
+        only = photos[0] if len(photos) == 1 else None
+        self._show_details(only)
+        self.entry.setVisible(bool(photos))
+        self._like.setVisible(only is not None and only.problem is None)
+        counts = {
+            source: Counter(t.name for p in photos for t in p.tags if t.source == source)
+            for source in Source
+        }
+        for source, heading in self._headings.items():
+            heading.setVisible(bool(counts[source]))
+        for source, box in self.chips.items():
+            common = counts[source].most_common(_MOST_CHIPS)
+            box.show_chips(
+                [Chip(name, source, "" if only else str(n), removable=True) for name, n in common]
+            )
+        clear(self._guesses)
+        self._strips = {}
+        chances = {tag.name: f"{tag.confidence:.0%}" for tag in only.tags} if only else {}
+        for name, count in counts[Source.INFERRED].most_common(_MOST_GUESSES):
+            self._guesses.addWidget(self._guess(name, chances.get(name, str(count))))
+        if only and self._strips:
+            self._session.ask(
+                "sources",
+                partial(_sources, only.file, list(self._strips)),
+                partial(self._show_sources, only),
+            )
+
+    def _show_details(self, only: Photo | None) -> None:
+        self.problem.setVisible(bool(only and only.problem))
+        if only:
+            size = f"  ·  {only.width} × {only.height}" if only.width else ""
+            self.title.setText(only.file)
+            self._details.setText(day_and_time(only.taken) + size)
+            self.problem.setText(only.problem or "")
+        elif self._photos:
+            self.title.setText(photo_count(len(self._photos)))
+            self._details.setText(tr("Changes apply to all of them."))
+        else:
+            self.title.setText(tr("No photo selected"))
+            self._details.setText(
+                tr("Select one or more to see and correct their tags. Guesses are in italics.")
+            )
+
+    def _guess(self, name: str, note: str) -> QWidget:
+        chip = ChipBox(lambda _: self._decide(name, applies=True))
+        yes, no = (
+            named(
+                button(text, partial(self._decide, name, applies=applies), "quiet"),
+                f"{text}: {tag_path(name)}",
+            )
+            for text, applies in ((tr("Accept"), True), (tr("Reject"), False))
+        )
+        strip = self._strips[name] = PhotoStrip(
+            self._session.pictures, 40, tr("Where the guess came from")
+        )
+        strip.clicked.connect(
+            lambda file: self.photo_opened.emit([cell.file for cell in strip.cells], file)
+        )
+        lines = column(row(chip, yes, no, spacing=0, grow=chip), spacing=0)
+        if len(self._photos) == 1:
+            lines.addLayout(row(10, Label(tr("from"), "muted"), strip, grow=strip))
+        made = frame(lines)
+        chip.show_chips([Chip(name, Source.INFERRED, note)])
+        return made
+
+    def _show_sources(self, photo: Photo, sources: dict[str, list[str]]) -> None:
+        for name, files in sources.items() if self._photos == [photo] else ():
+            self._strips[name].show_cells(list(map(Cell, files)))
+
+    def _add(self, names: list[str]) -> None:
+        for name in names:
+            self._decide(name, applies=True, everywhere=True)
+
+    def _decide(self, name: str, *, applies: bool, everywhere: bool = False) -> None:
+        files = [photo.file for photo in self._photos if everywhere or photo.has(name)]
+        accept, reject = (files, []) if applies else ([], files)
+        self._session.edit(lambda album: album.decide(name, accept, reject))
+
+
+def _sources(file: str, names: list[str], album: Album) -> dict[str, list[str]]:
+    return {name: album.sources(file, name) for name in names}

@@ -1,0 +1,1 @@
+"""The Review view: checking the guesses, one tag at a time."""

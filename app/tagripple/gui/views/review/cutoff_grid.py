@@ -1,0 +1,67 @@
+"""A grid of ranked photos, with a line to drag between those that get a tag and the rest."""
+
+from PySide6.QtCore import QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter
+
+from tagripple.gui.pictures import Pictures
+from tagripple.gui.text import tr
+from tagripple.gui.theme import colour
+from tagripple.gui.widgets.grid_layout import CAPTION, GAP
+from tagripple.gui.widgets.photo_grid import PhotoGrid
+
+
+class CutoffGrid(PhotoGrid):
+    cut_moved = Signal()
+
+    def __init__(self, pictures: Pictures, side: int) -> None:
+        super().__init__(pictures, tr("Photos by confidence"), side)
+        self.ranked = 0
+        """How many of the first cells the line runs through."""
+        self.cut = 0
+        """How many of those are before it."""
+        self._dragging = False
+        self.viewport().setMouseTracking(True)
+
+    def set_cut(self, cut: int) -> None:
+        self.cut = min(max(cut, 0), self.ranked)
+        self.viewport().update()
+        self.cut_moved.emit()
+
+    def paint_one(self, painter: QPainter, at: int) -> None:
+        painter.setOpacity(0.45 if self.cut <= at < self.ranked else 1)
+        super().paint_one(painter, at)
+        painter.setOpacity(1)
+        if self.ranked and at == max(self.cut - 1, 0):
+            line = self._line()
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(colour("warning"))
+            painter.drawRect(line.adjusted(GAP // 2 - 1, 0, 1 - GAP // 2, 0))
+            grip = QRect(0, 0, GAP - 2, 38)
+            grip.moveCenter(line.center())
+            painter.drawRoundedRect(grip, 5, 5)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._dragging = self._is_on_line(self.in_sheet(event))
+        if not self._dragging:
+            super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point = self.in_sheet(event)
+        on_line = self._dragging or self._is_on_line(point)
+        self.viewport().setCursor(
+            Qt.CursorShape.SplitHCursor if on_line else Qt.CursorShape.ArrowCursor
+        )
+        if self._dragging and (cell := self.plan.nearest(point)) is not None:
+            self.set_cut(cell + (point.x() > self.plan.box(cell).center().x()))
+            self.reveal(min(cell, self.ranked - 1))
+
+    def mouseReleaseEvent(self, _: QMouseEvent) -> None:
+        self._dragging = False
+
+    def _line(self) -> QRect:
+        box = self.plan.box(max(self.cut - 1, 0))
+        left = box.right() + 1 if self.cut else box.left() - GAP
+        return QRect(left, box.top() - 4, GAP, box.height() + CAPTION + 8)
+
+    def _is_on_line(self, point: QPoint) -> bool:
+        return self.ranked > 0 and self._line().adjusted(-4, 0, 4, 0).contains(point)

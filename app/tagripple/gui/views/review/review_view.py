@@ -1,0 +1,181 @@
+"""One tag's photos by confidence, to accept or reject in bulk."""
+
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QPushButton
+
+from tagripple.gui import dialogs
+from tagripple.gui.actions import Command, Handlers
+from tagripple.gui.preferences import Preferences
+from tagripple.gui.session import Session
+from tagripple.gui.sheets import Cell, Sheet
+from tagripple.gui.text import tag_path, tr
+from tagripple.gui.views.review.cutoff_grid import CutoffGrid
+from tagripple.gui.views.review.tag_tree import TagTree
+from tagripple.gui.views.view import View
+from tagripple.gui.widgets.building import (
+    STRETCH,
+    ElidedLabel,
+    button,
+    column,
+    frame,
+    row,
+    with_side_panel,
+)
+from tagripple_core import Album, Source, TagSummary
+
+
+class _Ranking(NamedTuple):
+    tag: str | None
+    sheet: Sheet
+    ranked: int = 0
+    cut: int = 0
+
+
+class ReviewView(View):
+    def __init__(self, session: Session, preferences: Preferences) -> None:
+        super().__init__(session, preferences)
+        self.wanted: str | None = None
+        """The tag to show, once the tree has it."""
+        self._shown: str | None = None
+        self._resume_at: int | None = None
+        """After a decision, the selection goes on to the photo that has taken this place."""
+        self.tree = TagTree()
+        self.tree.currentItemChanged.connect(self._choose)
+        self.tree.moved.connect(self._rename)
+        self.grid = CutoffGrid(session.pictures, preferences.thumbnail_side)
+        self.grid.opened.connect(
+            lambda file: self.photo_opened.emit(list(self.grid.sheet.places), file)
+        )
+        self.grid.selection_changed.connect(self._show_buttons)
+        self.grid.cut_moved.connect(self._show_buttons)
+        self.title = ElidedLabel(role="title")
+        self._buttons: dict[Command, QPushButton] = {}
+        make = self._button
+        top = row(
+            8,
+            self.title,
+            STRETCH,
+            make(Command.RENAME_TAG, tr("Rename…"), "quiet"),
+            make(Command.DELETE_TAG, tr("Delete"), "quiet"),
+            margin=10,
+        )
+        self._hint = ElidedLabel(
+            tr("Drag the line, or press L, to where the tag stops being right."), "muted"
+        )
+        bottom = row(
+            make(Command.ACCEPT, tr("Accept (A)")),
+            make(Command.REJECT, tr("Reject (X)")),
+            8,
+            self._hint,
+            make(Command.REJECT_BELOW),
+            make(Command.ACCEPT_ABOVE, role="primary"),
+            margin=10,
+            grow=self._hint,
+        )
+        main = frame(column(frame(top, "bar"), self.grid, frame(bottom, "panel"), spacing=0))
+        side = frame(column(self.tree, margin=8), "panel")
+        self.setLayout(column(with_side_panel("review", main, side, 320, left=True)))
+        self.setFocusProxy(self.grid)
+
+    def handlers(self) -> Handlers:
+        grid, tag = self.grid, self._shown
+        handlers = dict(grid.zoom_handlers())
+        if tag is None:
+            return handlers
+        handlers |= {
+            Command.RENAME_TAG: partial(self._ask_for_name, tag),
+            Command.DELETE_TAG: partial(self.session.edit, lambda album: album.delete_tag(tag)),
+            Command.PREVIOUS_TAG: partial(self.tree.step, -1),
+            Command.NEXT_TAG: partial(self.tree.step, 1),
+        }
+        if grid.has_selection:
+            handlers[Command.ACCEPT] = lambda: self._decide(tag, grid.selection, [])
+            handlers[Command.REJECT] = lambda: self._decide(tag, [], grid.selection)
+        if grid.ranked:
+            handlers[Command.MOVE_LINE] = lambda: grid.set_cut(grid.current + 1)
+        if grid.cut:
+            handlers[Command.ACCEPT_ABOVE] = lambda: self._decide(tag, self._files(0, grid.cut), [])
+        if grid.cut < grid.ranked:
+            handlers[Command.REJECT_BELOW] = lambda: self._decide(
+                tag, [], self._files(grid.cut, grid.ranked)
+            )
+        return handlers
+
+    def show_overview(self) -> None:
+        if self.session.overview.status is None:
+            self.grid.when_empty = tr("Tags can be reviewed once the album is indexed.")
+            self._show_ranking(_Ranking(None, Sheet()))
+        else:
+            self.session.ask("tags", Album.tags, self._show_tags)
+
+    def point_at(self, file: str) -> None:
+        self.grid.point_at(file)
+
+    def _show_tags(self, summaries: list[TagSummary]) -> None:
+        self.grid.when_empty = tr("There are no tags yet. Answer a round in the Tag view first.")
+        self.tree.show_tags(summaries, self.wanted)
+        self._choose()
+
+    def _choose(self) -> None:
+        self.wanted = self.tree.tag
+        self.session.ask("ranking", partial(_rank, self.wanted), self._show_ranking)
+
+    def _show_ranking(self, ranking: _Ranking) -> None:
+        grid, another = self.grid, ranking.tag != self._shown
+        self._shown = ranking.tag
+        self.title.setText(tag_path(ranking.tag or ""))
+        grid.ranked, grid.cut = ranking.ranked, ranking.cut
+        grid.show_sheet(ranking.sheet, from_top=another)
+        if self._resume_at is not None and not another:
+            grid.select(min(self._resume_at, ranking.ranked - 1))
+        self._resume_at = None
+
+    def _decide(self, tag: str, accept: list[str], reject: list[str]) -> None:
+        if self.grid.has_selection:
+            self._resume_at = self.grid.sheet.places[self.grid.selection[0]]
+        self.session.edit(lambda album: album.decide(tag, accept, reject))
+
+    def _files(self, start: int, end: int) -> list[str]:
+        return [cell.file for cell in self.grid.sheet.cells[start:end]]
+
+    def _ask_for_name(self, tag: str) -> None:
+        prompt = tr(
+            "New name. One that is in use merges the two tags; “Places|Rome” makes a hierarchy."
+        )
+        dialogs.ask_for_text(self, tr("Rename tag"), prompt, tag, partial(self._rename, tag))
+
+    def _rename(self, old: str, new: str) -> None:
+        def follow(_: None) -> None:
+            self.wanted = new
+
+        self.session.edit(lambda album: album.rename_tag(old, new), follow)
+
+    def _button(self, command: Command, text: str = "", role: str = "") -> QPushButton:
+        self._buttons[command] = button(text, lambda: self.requested.emit(command), role, command)
+        return self._buttons[command]
+
+    def _show_buttons(self) -> None:
+        grid, handlers = self.grid, self.handlers()
+        self._buttons[Command.ACCEPT_ABOVE].setText(
+            tr("Accept {} before the line").format(grid.cut)
+        )
+        self._buttons[Command.REJECT_BELOW].setText(
+            tr("Reject {} after it").format(grid.ranked - grid.cut)
+        )
+        for command, made in self._buttons.items():
+            made.setEnabled(command in handlers)
+        self.handlers_changed.emit()
+
+
+def _rank(tag: str | None, album: Album) -> _Ranking:
+    found = album.candidates(tag) if tag else []
+    undecided = [one for one in found if one.source in (Source.INFERRED, None)]
+    sheet = Sheet().add(
+        tr("Guesses, the likeliest first"),
+        [Cell(one.file, f"{one.confidence:.0%}", "guess") for one in undecided],
+    )
+    for source, title in ((Source.USER, tr("Yours")), (Source.FILE, tr("From the files"))):
+        sheet.add(title, [Cell(one.file, mark="done") for one in found if one.source == source])
+    return _Ranking(tag, sheet, len(undecided), sum(one.source is not None for one in undecided))

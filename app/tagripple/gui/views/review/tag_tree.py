@@ -1,0 +1,91 @@
+"""The album's tags as a tree with counts, in which a tag can be dragged under another."""
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from tagripple.gui.text import tr
+from tagripple.gui.theme import colour
+from tagripple_core import TagSummary, tags
+
+_NAME = Qt.ItemDataRole.UserRole
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class TagTree(QTreeWidget):
+    moved = Signal(str, str)
+    """With a tag's name and its new one."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._items: dict[str, QTreeWidgetItem] = {}
+        self.setAccessibleName(tr("Tags"))
+        self.setHeaderLabels([tr("Tag"), tr("Sure"), tr("Guessed")])
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        for count, width in ((1, 52), (2, 84)):
+            self.headerItem().setTextAlignment(count, _RIGHT)
+            self.setColumnWidth(count, width)
+        self.setUniformRowHeights(True)
+        self.setIndentation(16)
+        self.setDragDropMode(QAbstractItemView.DragDropMode.DragDrop)
+
+    @property
+    def tag(self) -> str | None:
+        item: QTreeWidgetItem | None = self.currentItem()
+        return None if item is None else str(item.data(0, _NAME))
+
+    def show_tags(self, summaries: list[TagSummary], wanted: str | None) -> None:
+        """Selects `wanted`, or else the tag with the most guesses."""
+        with QSignalBlocker(self):
+            if list(self._items) != [tags.key(summary.name) for summary in summaries]:
+                self._rebuild(summaries)
+            for summary in summaries:
+                item = self._items[tags.key(summary.name)]
+                item.setData(0, _NAME, summary.name)
+                item.setText(0, tags.levels(summary.name)[-1])
+                item.setText(1, str(summary.confirmed))
+                item.setText(
+                    2,
+                    f"{tr('weak')}  {summary.inferred}" if summary.weak else str(summary.inferred),
+                )
+                item.setForeground(2, colour("warning" if summary.weak else "muted"))
+            if summaries:
+                busiest = max(summaries, key=lambda summary: summary.inferred).name
+                self.setCurrentItem(
+                    self._items.get(tags.key(wanted or "")) or self._items[tags.key(busiest)]
+                )
+
+    def step(self, by: int) -> None:
+        keys = list(self._items)
+        self.setCurrentItem(
+            self._items[keys[(keys.index(tags.key(self.tag or "")) + by) % len(keys)]]
+        )
+
+    def move_under(self, parent: str | None) -> None:
+        """Ask for the current tag to be moved under another, or to the top."""
+        if (name := self.tag) and not tags.is_under(parent or "", {tags.key(name)}):
+            new = tags.tidy(f"{parent or ''}{tags.SEPARATOR}{tags.levels(name)[-1]}")
+            if new != name:
+                self.moved.emit(name, new)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        item: QTreeWidgetItem | None = self.itemAt(event.position().toPoint())
+        if item is not None and self.dropIndicatorPosition() != self.DropIndicatorPosition.OnItem:
+            item = item.parent()
+        if event.source() is self:
+            self.move_under(None if item is None else item.data(0, _NAME))
+        # The tree changes when the library has, and not before.
+        event.ignore()
+        self.setState(self.State.NoState)
+        self.viewport().update()
+
+    def _rebuild(self, summaries: list[TagSummary]) -> None:
+        self.clear()
+        self._items = {}
+        for summary in summaries:
+            *parents, key = tags.lineage(tags.key(summary.name))
+            item = self._items[key] = QTreeWidgetItem(self._items[parents[-1]] if parents else self)
+            item.setTextAlignment(1, _RIGHT)
+            item.setTextAlignment(2, _RIGHT)
+        self.expandAll()

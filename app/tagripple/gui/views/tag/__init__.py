@@ -1,0 +1,1 @@
+"""The Tag view: answering exemplars, round by round."""

@@ -1,0 +1,91 @@
+"""Adding a new tag to the photos that were answered before it, which otherwise count against it."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QDialog, QListWidget, QWidget
+
+from tagripple.gui.session import Session
+from tagripple.gui.sheets import Cell, Sheet
+from tagripple.gui.text import counted, tag_path, tr
+from tagripple.gui.widgets.building import STRETCH, Label, button, column, named, row
+from tagripple.gui.widgets.photo_grid import PhotoGrid
+from tagripple_core import Album
+
+_MOST_COMPARED = 10_000
+
+
+class CatchUpDialog(QDialog):
+    def __init__(self, session: Session, names: list[str], parent: QWidget) -> None:
+        super().__init__(parent)
+        self._session, self._names = session, names
+        self.setWindowTitle(tr("Add new tags to earlier photos"))
+        self.tags = named(QListWidget(), tr("New tags"))
+        self.tags.addItems(list(map(tag_path, names)))
+        self.tags.setFixedWidth(190)
+        self.tags.currentRowChanged.connect(self._ask)
+        self.grid = PhotoGrid(session.pictures, tr("Answered photos without the tag"), 120)
+        self.grid.when_empty = tr("Every answered photo has this tag.")
+        self.grid.opened.connect(self._add)
+        hint = Label(
+            tr(
+                "Answered photos without a tag count against it. "
+                "Select those that should have it, and press Enter."
+            ),
+            "muted",
+            wrap=True,
+        )
+        self._add_button = button("", self._add, "primary")
+        self.grid.selection_changed.connect(self._name_the_button)
+        buttons = row(
+            STRETCH,
+            button(tr("Next tag"), self._next),
+            self._add_button,
+            button(tr("Done"), self.accept),
+        )
+        self.setLayout(
+            column(hint, body := row(self.tags, self.grid), buttons, margin=16, grow=body)
+        )
+        self.resize(940, 580)
+        self.tags.setCurrentRow(0)
+        self._name_the_button()
+        self.grid.setFocus()
+
+    def _ask(self, place: int) -> None:
+        question = partial(_answered_without, self._names[place])
+        self._session.ask(
+            "catch up", question, lambda sheet: self.grid.show_sheet(sheet, from_top=True)
+        )
+
+    def _add(self) -> None:
+        name, files = self._names[self.tags.currentRow()], self.grid.selection
+        if files:
+            self._session.edit(
+                lambda album: album.decide(name, accept=files),
+                lambda _: self._ask(self.tags.currentRow()),
+            )
+        else:
+            self._next()
+
+    def _next(self) -> None:
+        if self.tags.currentRow() + 1 < len(self._names):
+            self.tags.setCurrentRow(self.tags.currentRow() + 1)
+        else:
+            self.accept()
+
+    def _name_the_button(self) -> None:
+        self._add_button.setText(
+            counted("Add to {} photo", "Add to {} photos", len(self.grid.selection))
+        )
+        self._add_button.setEnabled(bool(self.grid.selection))
+
+
+def _answered_without(name: str, album: Album) -> Sheet:
+    """Those that look most like a photo with the tag come first."""
+    answered = [photo for photo in album.glance() if photo.answered]
+    holders = [photo.file for photo in answered if photo.has(name) and not photo.problem]
+    scores = {m.file: m.score for file in holders[:1] for m in album.similar(file, _MOST_COMPARED)}
+    others = sorted((p for p in answered if not p.has(name)), key=lambda p: -scores.get(p.file, -1))
+    cells = [
+        Cell(photo.file, ", ".join(tag_path(tag.name) for tag in photo.tags)) for photo in others
+    ]
+    return Sheet().add(tr("Is “{}” in any of these?").format(tag_path(name)), cells)

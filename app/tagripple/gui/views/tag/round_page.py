@@ -1,0 +1,197 @@
+"""One large exemplar, the round as a filmstrip, and the panel in which it is answered."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from tagripple.gui.actions import Command, Handlers
+from tagripple.gui.session import Session
+from tagripple.gui.sheets import Cell
+from tagripple.gui.text import counted, day_and_time, tr
+from tagripple.gui.views.tag.answer_panel import AnswerPanel
+from tagripple.gui.views.tag.round_state import RoundState
+from tagripple.gui.widgets.building import (
+    STRETCH,
+    ElidedLabel,
+    Label,
+    button,
+    column,
+    frame,
+    progress_bar,
+    row,
+    scrolling,
+    with_side_panel,
+)
+from tagripple.gui.widgets.gauges import Gauge
+from tagripple.gui.widgets.photo_canvas import ZOOM_STEP, PhotoCanvas
+from tagripple.gui.widgets.photo_strip import PhotoStrip
+from tagripple_core import Album, Round, Source, Suggestions
+
+
+class RoundPage(QWidget):
+    new_tags_used = Signal(list)
+    """With the names of tags that earlier answers could not have had."""
+    photo_opened = Signal(object, object)
+
+    def __init__(self, session: Session, state: RoundState, catch_up: QWidget) -> None:
+        super().__init__()
+        self._session, self._state = session, state
+        self._members: dict[str, list[str]] = {}
+        self._asked: set[str] = set()
+
+        self.canvas = PhotoCanvas(session.pictures)
+        self._name, self._date = ElidedLabel(role="strong"), Label(role="muted")
+        self.filmstrip = PhotoStrip(session.pictures, 60, tr("This round's photos"), centred=True)
+        self.filmstrip.clicked.connect(self._pick)
+        caption = row(STRETCH, self._name, self._date, STRETCH, spacing=12)
+        stage = frame(
+            column(self.canvas, 8, caption, self.filmstrip, 4, spacing=0, grow=self.canvas)
+        )
+
+        self.title, self._count = Label(role="title"), Label(role="muted")
+        self._progress = progress_bar(tr("Progress of this round"))
+        self.panel = AnswerPanel(lambda: session.overview.completer)
+        self.panel.saved.connect(self._save)
+        self.panel.edited.connect(self._name_the_button)
+        self.panel.requested.connect(lambda command: self.handlers()[command]())
+        self._save_button = button("", self._save, "primary")
+        self._skip_button = button(tr("Skip"), self._skip, command=Command.SKIP)
+        copy = button(tr("Same as last"), self._copy_previous, command=Command.COPY_PREVIOUS)
+        for made in (self._save_button, self._skip_button, copy):
+            made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._members_heading = Label(role="heading")
+        self.members = PhotoStrip(session.pictures, 60, tr("The photos that this one stands for"))
+        self.members.clicked.connect(
+            lambda file: self.photo_opened.emit(self._members[state.current], file)
+        )
+        self.gauge = Gauge(large=False)
+        buttons = row(self._save_button, copy, self._skip_button, spacing=6, grow=self._save_button)
+        side = column(
+            row(self.title, STRETCH, self._count),
+            self._progress,
+            4,
+            self.panel,
+            2,
+            buttons,
+            catch_up,
+            STRETCH,
+            column(self._members_heading, self.members, spacing=0),
+            frame(role="rule"),
+            self.gauge,
+            margin=16,
+        )
+        panel = frame(column(scrolling(side)), "panel")
+        self.setLayout(column(with_side_panel("tag", stage, panel, 392)))
+        self.setFocusProxy(self.panel)
+
+    def handlers(self) -> Handlers:
+        state = self._state
+        return {
+            Command.PREVIOUS: partial(self._move, partial(state.step, -1)),
+            Command.NEXT: partial(self._move, partial(state.step, 1)),
+            Command.ALSO_NEXT: partial(self._move, state.select_one_more),
+            Command.COPY_PREVIOUS: self._copy_previous,
+            Command.SKIP: self._skip,
+            Command.ZOOM_IN: partial(self.canvas.zoom_by, ZOOM_STEP),
+            Command.ZOOM_OUT: partial(self.canvas.zoom_by, 1 / ZOOM_STEP),
+        }
+
+    def show_round(self, current: Round) -> None:
+        overview = self._session.overview
+        if current.number != self._state.round.number:
+            self._asked.clear()
+        self._state.follow(current, overview.photos)
+        if overview.status:
+            self.gauge.show_status(overview.status)
+        self._show()
+
+    def _show(self) -> None:
+        state, photos = self._state, self._state.round.all_photos
+        photo = self._session.overview.photos[state.current]
+        self.canvas.show_photo(photo)
+        self._name.setText(photo.file)
+        self._date.setText(day_and_time(photo.taken))
+        cells = [Cell(file, mark="done" if file in state.done else "") for file in photos]
+        self.filmstrip.show_cells(cells, state.current, state.selected)
+        self.title.setText(tr("Round {}").format(state.round.number))
+        self._count.setText(tr("{} of {} answered").format(len(state.done), len(photos)))
+        self._progress.setRange(0, len(photos))
+        self._progress.setValue(len(state.done))
+        in_file = [tag.name for tag in photo.tags if tag.source == Source.FILE]
+        blind = photo.file in state.round.blind
+        self.panel.show_draft(state.draft(photo.file), in_file, state.recent, blind=blind)
+        self._skip_button.setEnabled(photo.file in state.waiting)
+        members = self._members.get(photo.file, [])
+        heading = counted("STANDS FOR {} PHOTO", "STANDS FOR {} PHOTOS", len(members))
+        self._members_heading.setText(heading if members else "")
+        self.members.show_cells(list(map(Cell, members)))
+        self._look_ahead()
+
+    def _look_ahead(self) -> None:
+        """Have the next photos and their suggestions ready before they are needed."""
+        state, photos = self._state, self._state.round.all_photos
+        ahead = [
+            file for file in photos[photos.index(state.current) + 1 :] if file in state.waiting
+        ]
+        for file in (state.current, *ahead):
+            if file not in self._asked:
+                self._asked.add(file)
+                self._session.ask(
+                    ("advice", file), partial(_advice, file), partial(self._advise, file)
+                )
+        if ahead:
+            self.canvas.prefetch(state.current)
+            self.canvas.prefetch(ahead[0])
+
+    def _advise(self, file: str, advice: tuple[Suggestions, list[str]]) -> None:
+        suggestions, self._members[file] = advice
+        self._state.draft(file).suggest(suggestions)
+        if file == self._state.current:
+            self._show()
+
+    def _move(self, how: Callable[[], object]) -> None:
+        how()
+        self._show()
+
+    def _pick(self, file: str, modifiers: Qt.KeyboardModifier) -> None:
+        self._move(partial(self._state.toggle if modifiers else self._state.go_to, file))
+        self.panel.setFocus()
+
+    def _copy_previous(self) -> None:
+        self.panel.add(self._state.previous_names)
+
+    def _skip(self) -> None:
+        if (file := self._state.current) in self._state.waiting:
+            self._session.run(lambda album, _: album.skip(file))
+
+    def _save(self) -> None:
+        self.panel.entry.commit()
+        completer = self._session.overview.completer
+        answers, shown = self._state.take_answers()
+        new = [name for name in self._state.previous_names if not completer.knows(name)]
+        completer.learn(new)
+        self._session.edit(
+            lambda album: album.answer(answers, shown),
+            then=lambda _: self._move(partial(self._state.settle, answers, saved=True)),
+            otherwise=lambda: self._move(partial(self._state.settle, answers, saved=False)),
+        )
+        self.new_tags_used.emit(new)
+        self._show()
+        self.panel.setFocus()
+
+    def _name_the_button(self) -> None:
+        draft, count = self.panel.draft, len(self._state.selected)
+        if count > 1:
+            self._save_button.setText(tr("Save for {}").format(count))
+        else:
+            self._save_button.setText(
+                tr("Save and next")
+                if draft.names or draft.text or self.panel.chips.chips
+                else tr("No tags, next")
+            )
+
+
+def _advice(file: str, album: Album) -> tuple[Suggestions, list[str]]:
+    return album.suggestions(file), album.stands_for(file)

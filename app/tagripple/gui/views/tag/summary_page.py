@@ -1,0 +1,94 @@
+"""What a round achieved, and the choice to go on or to stop."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from tagripple.gui.actions import Command
+from tagripple.gui.overview import Overview
+from tagripple.gui.text import photo_count, tr
+from tagripple.gui.widgets.building import STRETCH, Label, button, centred, column, frame, row
+from tagripple.gui.widgets.chips import Chip, ChipBox
+from tagripple.gui.widgets.gauges import Gauge
+from tagripple_core import Source
+
+
+class SummaryPage(QWidget):
+    def __init__(
+        self,
+        next_round: Callable[[], object],
+        request: Callable[[Command], object],
+        review: Callable[[str], object],
+        catch_up: QWidget,
+    ) -> None:
+        super().__init__()
+        self.title, self.advice = Label(role="display"), Label(wrap=True)
+        self.gauge = Gauge(large=True)
+        self._figures = [Label(role="title") for _ in range(3)]
+        captions = (tr("answered by you"), tr("tagged for you"), tr("without tags"))
+        figures = (
+            column(f, Label(c, "muted"), spacing=0)
+            for f, c in zip(self._figures, captions, strict=True)
+        )
+        self._weak_heading = Label(tr("WEAKEST TAGS, WORTH A REVIEW"), "heading")
+        self._weak = ChipBox(lambda chip: review(chip.name), focusable=True)
+        self._next = button(tr("Next round"), next_round)
+        self._export = button(tr("Export"), partial(request, Command.SHOW_EXPORT))
+        buttons = row(
+            self._next,
+            button(tr("Review"), partial(request, Command.SHOW_REVIEW)),
+            self._export,
+            STRETCH,
+            button(tr("Change the target…"), partial(request, Command.PREFERENCES), "quiet"),
+        )
+        card = column(
+            self.title,
+            self.advice,
+            4,
+            row(*figures),
+            frame(role="rule"),
+            self.gauge,
+            self._weak_heading,
+            self._weak,
+            catch_up,
+            4,
+            buttons,
+            margin=24,
+        )
+        self.setLayout(column(centred(card, 620, "card")))
+
+    def show_overview(self, overview: Overview, *, exhausted: bool) -> None:
+        if (status := overview.status) is None:
+            return
+        rest = status.photos - status.answered
+        exhausted |= rest == 0
+        for label, number in zip(
+            self._figures, (status.answered, overview.tagged, rest - overview.tagged), strict=True
+        ):
+            label.setText(photo_count(number))
+        self.title.setText(
+            tr("Round {} is done").format(status.rounds) if status.rounds else tr("Ready")
+        )
+        if exhausted:
+            self.advice.setText(
+                tr("No photo is left to ask about. Export the tags to your catalogue.")
+            )
+        elif status.target_reached:
+            self.advice.setText(
+                tr("You have reached your target, so this is a good place to stop.")
+            )
+        else:
+            self.advice.setText(
+                tr("Another round will improve the tags. You can also stop at any time.")
+            )
+        self.gauge.setVisible(rest > 0)
+        self.gauge.show_status(status)
+        self._weak_heading.setVisible(bool(status.weak_tags))
+        self._weak.show_chips([Chip(name, Source.INFERRED) for name in status.weak_tags])
+        self._next.setVisible(not exhausted)
+        advised = self._export if exhausted or status.target_reached else self._next
+        for made in (self._next, self._export):
+            made.setProperty("role", "primary" if made is advised else "")
+            made.style().polish(made)
+        self.setFocusProxy(advised)

@@ -1,0 +1,160 @@
+"""Shows the page that suits the album's state: indexing, a round, or a round's result."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
+from tagripple.gui import dialogs
+from tagripple.gui.actions import Command, Handlers
+from tagripple.gui.preferences import Preferences
+from tagripple.gui.session import Session
+from tagripple.gui.text import counted, photo_count, tr
+from tagripple.gui.views.tag.catch_up import CatchUpDialog
+from tagripple.gui.views.tag.round_page import RoundPage
+from tagripple.gui.views.tag.round_state import RoundState
+from tagripple.gui.views.tag.summary_page import SummaryPage
+from tagripple.gui.views.view import View
+from tagripple.gui.widgets.building import STRETCH, Label, button, column, frame, row
+from tagripple.gui.widgets.photo_grid import PhotoGrid
+from tagripple_core import Edit, Round, tags
+
+
+class TagView(View):
+    review_requested = Signal(str)
+
+    def __init__(self, session: Session, preferences: Preferences) -> None:
+        super().__init__(session, preferences)
+        self._album_key = ascii(str(session.album.folder))
+        self.state = RoundState(preferences.drafts.get(self._album_key, {}))
+        self._new_tags: list[str] = []
+        self._tried = self._exhausted = False
+        self._catch_up_buttons = [
+            button("", self._open_catch_up, "quiet", Command.CATCH_UP) for _ in range(2)
+        ]
+
+        self._waiting_note = Label(role="muted")
+        self._resume = button(
+            tr("Resume indexing"), lambda: self.requested.emit(Command.RESCAN), "primary"
+        )
+        self.grid = PhotoGrid(
+            session.pictures, tr("The album's photos"), preferences.thumbnail_side
+        )
+        bar = frame(row(8, self._waiting_note, STRETCH, self._resume, margin=10), "bar")
+        self.waiting_page = frame(column(bar, self.grid, spacing=0))
+        self.round_page = RoundPage(session, self.state, self._catch_up_buttons[0])
+        self.round_page.new_tags_used.connect(self._note_new_tags)
+        self.round_page.photo_opened.connect(self.photo_opened)
+        self.summary_page = SummaryPage(
+            self._start_round,
+            self.requested.emit,
+            self.review_requested.emit,
+            self._catch_up_buttons[1],
+        )
+        self.pages = QStackedLayout(self)
+        for page in (self.waiting_page, self.round_page, self.summary_page):
+            self.pages.addWidget(page)
+        session.reversed.connect(self._go_to_edit)
+        session.task_ended.connect(self._show_whether_stopped)
+        self._note_new_tags([])
+
+    def handlers(self) -> Handlers:
+        own = {Command.CATCH_UP: self._open_catch_up} if self._new_tags else {}
+        return (
+            {**own, **self.round_page.handlers()}
+            if self.pages.currentWidget() is self.round_page
+            else own
+        )
+
+    def show_overview(self) -> None:
+        overview = self.session.overview
+        status = overview.status
+        self._tried &= status is not None
+        if overview.round:
+            self.round_page.show_round(overview.round)
+            self._turn_to(self.round_page)
+        elif status and (status.rounds or status.answered):
+            self.summary_page.show_overview(overview, exhausted=self._exhausted)
+            self._turn_to(self.summary_page)
+        else:
+            if status and not self._tried:
+                self._tried = True
+                self._start_round()
+            self._show_waiting()
+
+    def keep_drafts(self) -> None:
+        others = {
+            key: own for key, own in self.preferences.drafts.items() if key != self._album_key
+        }
+        unsaved = self.state.unsaved()
+        self.preferences.drafts = others | ({self._album_key: unsaved} if unsaved else {})
+
+    def _show_waiting(self) -> None:
+        overview, busy = self.session.overview, not self.session.stopped and not self._exhausted
+        if self.grid.sheet is not overview.sheet:
+            self.grid.show_sheet(overview.sheet)
+        count = photo_count(len(overview.photos))
+        if busy:
+            note = (
+                tr("Getting to know {}. Round 1 starts by itself.").format(count)
+                if overview.photos
+                else tr("Looking for photos…")
+            )
+        elif overview.status is None:
+            note = tr("Indexing has stopped. What was done so far is kept.")
+        else:
+            note = tr("No photo here can be read. Choose File > Open Folder to try another.")
+        self._waiting_note.setText(note)
+        self._resume.setVisible(not busy and overview.status is None)
+        self.grid.when_empty = (
+            ""
+            if busy or overview.status is None
+            else tr("There are no photos in this folder or below it.")
+        )
+        self._turn_to(self.waiting_page)
+
+    def _show_whether_stopped(self) -> None:
+        if self.pages.currentWidget() is self.waiting_page:
+            self._show_waiting()
+
+    def _turn_to(self, page: QWidget) -> None:
+        self.setFocusProxy(page)
+        if self.pages.currentWidget() is not page:
+            self.pages.setCurrentWidget(page)
+            page.setFocus()
+
+    def _start_round(self) -> None:
+        def started(current: Round) -> None:
+            self._exhausted = not current.photos
+
+        if self.session.overview.round is None:
+            status = self.session.overview.status
+            size = self.preferences.round_size * (1 if status and status.answered else 2)
+            self.session.run(
+                lambda album, _: album.next_round(None if album.open_round() else size), started
+            )
+
+    def _go_to_edit(self, edit: Edit | None) -> None:
+        self.state.return_to = edit.files[0] if edit and edit.files else None
+
+    def _note_new_tags(self, names: list[str]) -> None:
+        status = self.session.overview.status
+        if self.state.done or (status and status.answered):
+            self._new_tags = list(tags.distinct([*names, *self._new_tags]))
+        for made in self._catch_up_buttons:
+            made.setText(
+                counted(
+                    "Add {} new tag to earlier photos…",
+                    "Add {} new tags to earlier photos…",
+                    len(self._new_tags),
+                )
+            )
+            made.setVisible(bool(self._new_tags))
+        self.handlers_changed.emit()
+
+    def _open_catch_up(self) -> None:
+        dialog = CatchUpDialog(self.session, self._new_tags, self)
+        dialog.accepted.connect(self._forget_new_tags)
+        dialogs.show(dialog)
+
+    def _forget_new_tags(self) -> None:
+        self._new_tags = []
+        self._note_new_tags([])

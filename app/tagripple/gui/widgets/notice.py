@@ -1,0 +1,46 @@
+"""Bars across the top of the window, which say something without getting in the way."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFrame
+
+from tagripple.gui.text import tr
+from tagripple.gui.widgets.building import ElidedLabel, Label, button, progress_bar, row
+from tagripple_core import Progress
+
+
+class Notice(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "notice")
+        self.message = Label(wrap=True)
+        self.setLayout(
+            row(
+                12,
+                self.message,
+                button(tr("Dismiss"), self.hide, "quiet"),
+                margin=4,
+                grow=self.message,
+            )
+        )
+
+    def say(self, text: str) -> None:
+        self.message.setText(text)
+        self.show()
+
+
+class TaskProgress(QFrame):
+    def __init__(self, cancel: Callable[[], object]) -> None:
+        super().__init__()
+        self._stage = ElidedLabel(role="muted")
+        self._bar = progress_bar(tr("Progress"))
+        self._bar.setFixedWidth(110)
+        self.setLayout(row(self._stage, self._bar, button(tr("Cancel"), cancel, "quiet")))
+
+    def show_progress(self, progress: Progress | None) -> None:
+        self.setVisible(progress is not None)
+        if progress:
+            count = f"{progress.done} / {progress.total}" if progress.total else progress.done or ""
+            self._stage.setText(f"{tr(progress.stage)} {count}")
+            self._bar.setRange(0, progress.total)
+            self._bar.setValue(progress.done)

@@ -1,0 +1,115 @@
+"""One photo, large and sharp, to zoom and pan."""
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from tagripple.gui.pictures import Pictures
+from tagripple.gui.text import printable, tr
+from tagripple.gui.theme import colour
+from tagripple_core import Photo
+
+ZOOM_STEP = 2
+_MOST_ZOOM = 16
+_MARGIN = 14
+_SIDE_STEP, _LONGEST_SIDE = 512, 8192
+_MIDDLE = QPointF(0.5, 0.5)
+
+
+class PhotoCanvas(QWidget):
+    def __init__(self, pictures: Pictures) -> None:
+        super().__init__()
+        self.photo: Photo | None = None
+        self.zoom = 1.0
+        self._pictures = pictures
+        self._centre = _MIDDLE
+        """The point of the photo, in fractions of its size, that is in the middle of the widget."""
+        self._dragged_from = QPointF()
+        self._fitted: tuple[int, QPixmap] = (0, QPixmap())
+        self.setMinimumSize(240, 180)
+        pictures.arrived.connect(self.update)
+
+    def show_photo(self, photo: Photo) -> None:
+        if self.photo is None or self.photo.file != photo.file:
+            self.zoom, self._centre = 1, _MIDDLE
+        self.photo = photo
+        self.setAccessibleName(printable(photo.file))
+        self.update()
+
+    def prefetch(self, file: str) -> None:
+        self._pictures.large(file, self._side_needed(1))
+
+    def zoom_by(self, factor: float, around: QPointF | None = None) -> None:
+        middle = QRectF(self.rect()).center()
+        fixed = self.in_photo(around or middle)
+        self.zoom = min(max(self.zoom * factor, 1), _MOST_ZOOM)
+        self._move(fixed - self.in_photo(around or middle))
+
+    def frame(self) -> QRectF:
+        """Where the whole photo lies in the widget."""
+        photo = self.photo
+        shape = QSizeF(photo.width or 4, photo.height or 3) if photo else QSizeF(4, 3)
+        room = QSizeF(self.size()) - QSizeF(2 * _MARGIN, 2 * _MARGIN)
+        size = shape.scaled(room, Qt.AspectRatioMode.KeepAspectRatio) * self.zoom
+        offset = QPointF(self._centre.x() * size.width(), self._centre.y() * size.height())
+        return QRectF(QRectF(self.rect()).center() - offset, size)
+
+    def in_photo(self, point: QPointF) -> QPointF:
+        """In fractions of the photo's size."""
+        frame = self.frame()
+        return QPointF(
+            (point.x() - frame.x()) / frame.width(), (point.y() - frame.y()) / frame.height()
+        )
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), colour("stage"))
+            if self.photo is None:
+                return
+            pixmap = self._pictures.large(self.photo.file, self._side_needed(self.zoom))
+            if pixmap is not None and pixmap.isNull():
+                painter.setPen(colour("muted"))
+                why = self.photo.problem or tr("This photo cannot be read just now")
+                lines = f"{printable(self.photo.file)}\n{why}.\n{tr('You can still tag it.')}"
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, lines)
+            elif pixmap is not None:
+                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+                source = self._sharpest(pixmap)
+                painter.drawPixmap(QRectF(self.frame().toRect()), source, QRectF(source.rect()))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom_by(1.0025 ** event.angleDelta().y(), event.position())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.zoom_by(3 if self.zoom == 1 else 0, event.position())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._dragged_from = self.in_photo(event.position())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._move(self._dragged_from - self.in_photo(event.position()))
+
+    def _move(self, by: QPointF) -> None:
+        """No further than keeps the widget covered, along each side that is long enough."""
+        frame, wanted = self.frame(), self._centre + by
+        slack_x = max(1 - self.width() / frame.width(), 0) / 2
+        slack_y = max(1 - self.height() / frame.height(), 0) / 2
+        self._centre = QPointF(
+            min(max(wanted.x(), 0.5 - slack_x), 0.5 + slack_x),
+            min(max(wanted.y(), 0.5 - slack_y), 0.5 + slack_y),
+        )
+        self.update()
+
+    def _sharpest(self, pixmap: QPixmap) -> QPixmap:
+        """Painting samples only four pixels, so a whole photo is scaled down properly first."""
+        size = (self.frame().size() * self.devicePixelRatio()).toSize()
+        if self.zoom > 1 or pixmap.width() <= size.width():
+            return pixmap
+        if (self._fitted[0], self._fitted[1].size()) != (pixmap.cacheKey(), size):
+            smooth = Qt.TransformationMode.SmoothTransformation
+            self._fitted = pixmap.cacheKey(), pixmap.scaled(size, mode=smooth)
+        return self._fitted[1]
+
+    def _side_needed(self, zoom: float) -> int:
+        side = max(self.width(), self.height()) * self.devicePixelRatio() * zoom
+        return min(int(side // _SIDE_STEP + 1) * _SIDE_STEP, _LONGEST_SIDE)

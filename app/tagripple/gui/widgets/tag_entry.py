@@ -1,0 +1,114 @@
+"""A field for typing tags, with their completions below it."""
+
+import re
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
+
+from tagripple.gui.completion import Completer
+from tagripple.gui.text import tag_path, tr
+from tagripple.gui.widgets.building import column, named
+from tagripple_core import tags
+
+_MOST_COMPLETIONS = 6
+# Also the commas of Arabic, Chinese and Japanese.
+_SEPARATORS = re.compile("[,;\n،，、；]")
+Key = Qt.Key
+
+
+class TagEntry(QWidget):
+    entered = Signal(list)
+    """With the names of one or more tags."""
+
+    left = Signal()
+    """Escape was pressed."""
+
+    def __init__(
+        self,
+        placeholder: str,
+        completer: Callable[[], Completer],
+        key_when_empty: Callable[[QKeyEvent], bool] = lambda _: False,
+    ) -> None:
+        """`key_when_empty` gets the keys that are pressed while nothing is typed, if it wants."""
+        super().__init__()
+        self._completer, self._key_when_empty = completer, key_when_empty
+        self._completions: list[str] = []
+        self.field = named(
+            QLineEdit(placeholderText=placeholder, maxLength=tags.MAX_LENGTH), placeholder
+        )
+        self.field.setProperty("role", "entry")
+        self.field.textEdited.connect(self._split)
+        self.field.textChanged.connect(self._complete)
+        self.field.installEventFilter(self)
+        self._list = named(QListWidget(), tr("Completions"))
+        self._list.setProperty("role", "completions")
+        self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._list.setTextElideMode(Qt.TextElideMode.ElideLeft)
+        self._list.itemClicked.connect(self.commit)
+        self.setLayout(column(self.field, self._list, spacing=4))
+        self._list.hide()
+        self.setFocusProxy(self.field)
+
+    def commit(self) -> None:
+        """Turn the chosen completion, or else the typed text, into a tag."""
+        QGuiApplication.inputMethod().commit()
+        chosen = self._list.currentRow()
+        names = [self._completions[chosen]] if chosen >= 0 else self._named([self.field.text()])
+        self.field.clear()
+        if names:
+            self.entered.emit(names)
+
+    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent):
+            return False
+        if event.type() == QEvent.Type.ShortcutOverride:
+            # The field would keep these to itself, though it has nothing to use them on.
+            own = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
+            editing = event.modifiers() == Qt.KeyboardModifier.ControlModifier and event.key() in (
+                Key.Key_D,
+                Key.Key_E,
+                Key.Key_K,
+            )
+            return editing or (not self.field.text() and any(map(event.matches, own)))
+        if event.type() != QEvent.Type.KeyPress:
+            return False
+        if event.key() == Key.Key_Escape:
+            self.left.emit()
+        return self._key_while_typing(event) if self.field.text() else self._key_when_empty(event)
+
+    def _key_while_typing(self, event: QKeyEvent) -> bool:
+        chosen, count = self._list.currentRow(), len(self._completions)
+        match event.key():
+            case Key.Key_Return | Key.Key_Enter:
+                self.commit()
+            case Key.Key_Tab if count:
+                self._list.setCurrentRow(max(chosen, 0))
+                self.commit()
+            case Key.Key_Down if count:
+                self._list.setCurrentRow(min(chosen + 1, count - 1))
+            case Key.Key_Up if chosen >= 0:
+                self._list.setCurrentRow(chosen - 1)
+            case _:
+                return False
+        return True
+
+    def _split(self, text: str) -> None:
+        *finished, rest = _SEPARATORS.split(text)
+        if finished:
+            self.field.setText(rest.lstrip())
+            if names := self._named(finished):
+                self.entered.emit(names)
+
+    def _named(self, texts: list[str]) -> list[str]:
+        paths = (text.replace("›", tags.SEPARATOR).replace(" > ", tags.SEPARATOR) for text in texts)
+        return [name for name in map(self._completer().resolve, paths) if name]
+
+    def _complete(self, text: str) -> None:
+        self._completions = self._completer().complete(text, _MOST_COMPLETIONS)
+        self._list.clear()
+        self._list.addItems([tag_path(name) for name in self._completions])
+        self._list.setFixedHeight(max(self._list.sizeHintForRow(0), 0) * len(self._completions) + 4)
+        self._list.setVisible(bool(self._completions))
