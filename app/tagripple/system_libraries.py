@@ -85,3 +85,10 @@ def _how_to_install(missing: list[Library]) -> str:
         provides = " ".join(f"'{library.file}()(64bit)'" for library in missing)
         return f"Install them with: sudo {manager} install {provides}"
     return f"Install the packages that hold {', '.join(library.file for library in missing)}."
+
+
+if __name__ == "__main__":
+    try:
+        require_qt_libraries()
+    except TagrippleError as error:
+        sys.exit(str(error))

@@ -143,7 +143,7 @@ class Keyword:
 
 @dataclass(frozen=True)
 class TagSummary:
-    WEAK_F1: ClassVar = 0.5
+    WEAK_F1: ClassVar = 0.6
 
     name: str
     confirmed: int

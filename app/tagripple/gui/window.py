@@ -37,9 +37,8 @@ from tagripple_core import (
     write_keyword_list,
 )
 
-
 _FIRST_SIZE = QSize(1440, 900)
-_ROOM_FOR_FRAME = QMargins(1, 30, 1, 0)
+_ROOM_FOR_FRAME = QMargins(1, 30, 1, 6)
 
 
 class MainWindow(QMainWindow):

@@ -30,7 +30,7 @@ class Model:
     def chances(self, scores: Doubles, name_matches: Doubles) -> Doubles:
         base, score_weight, name_weight = self.weights
         logits = base + score_weight * logit(scores) + name_weight * name_matches
-        return np.asarray(np.minimum(expit(logits), self.ceilings))
+        return np.asarray(expit(logits) * self.ceilings)
 
 
 def fit(network: Network, evidence: Evidence, name_matches: Doubles) -> Model:

@@ -10,7 +10,7 @@ from tagripple.gui.preferences import Preferences
 from tagripple.gui.session import Session
 from tagripple.gui.text import day_and_time, tr
 from tagripple.gui.views.view import View
-from tagripple.gui.widgets.building import ElidedLabel, Label, button, column, frame, row
+from tagripple.gui.widgets.building import STRETCH, ElidedLabel, Label, button, column, frame, row
 from tagripple.gui.widgets.chips import Chip, ChipBox
 from tagripple.gui.widgets.photo_canvas import ZOOM_STEP, PhotoCanvas
 from tagripple_core import Source
@@ -31,7 +31,7 @@ class Viewer(View):
         self._chips = ChipBox(lambda _: None)
         back = button(tr("Back"), self._close)
         back.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        chips = column(self._chips)
+        chips = column(STRETCH, self._chips, STRETCH, spacing=0)
         bar = row(
             back, 6, column(self._name, self._details, spacing=0), 16, chips, margin=10, grow=chips
         )

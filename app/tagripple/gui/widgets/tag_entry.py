@@ -106,8 +106,8 @@ class TagEntry(QWidget):
         paths = (text.replace("›", tags.SEPARATOR).replace(" > ", tags.SEPARATOR) for text in texts)
         return [name for name in map(self._completer().resolve, paths) if name]
 
-    def _complete(self, text: str) -> None:
-        self._completions = self._completer().complete(text, _MOST_COMPLETIONS)
+    def _complete(self) -> None:
+        self._completions = self._completer().complete(self.field.text(), _MOST_COMPLETIONS)
         self._list.clear()
         self._list.addItems([tag_path(name) for name in self._completions])
         self._list.setFixedHeight(max(self._list.sizeHintForRow(0), 0) * len(self._completions) + 4)

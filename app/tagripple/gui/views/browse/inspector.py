@@ -2,9 +2,10 @@
 
 from collections import Counter
 from functools import partial
+from itertools import pairwise
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFrame, QWidget
 
 from tagripple.gui.actions import Command
 from tagripple.gui.session import Session
@@ -40,7 +41,7 @@ class Inspector(QFrame):
         self.setProperty("role", "panel")
         self._session = session
         self._photos: list[Photo] = []
-        self._strips: dict[str, PhotoStrip] = {}
+        self.sources: dict[str, PhotoStrip] = {}
         self.title, self._details = ElidedLabel(role="title"), Label(role="muted", wrap=True)
         self.problem = Label(role="warning", wrap=True)
         self.entry = TagEntry(tr("Add a tag (T)"), lambda: session.overview.completer)
@@ -84,6 +85,10 @@ class Inspector(QFrame):
             self._show()
 
     def _show(self) -> None:
+        if isinstance(QApplication.focusWidget(), QAbstractButton) and self.isAncestorOf(
+            QApplication.focusWidget()
+        ):
+            self.entry.setFocus()  # The button that has the focus is about to be replaced.
         photos = self._photos
         only = photos[0] if len(photos) == 1 else None
         self._show_details(only)
@@ -101,16 +106,25 @@ class Inspector(QFrame):
                 [Chip(name, source, "" if only else str(n), removable=True) for name, n in common]
             )
         clear(self._guesses)
-        self._strips = {}
+        self.sources = {}
         chances = {tag.name: f"{tag.confidence:.0%}" for tag in only.tags} if only else {}
         for name, count in counts[Source.INFERRED].most_common(_MOST_GUESSES):
             self._guesses.addWidget(self._guess(name, chances.get(name, str(count))))
-        if only and self._strips:
+        self._order_for_tab_key()
+        if only and self.sources:
             self._session.ask(
                 "sources",
-                partial(_sources, only.file, list(self._strips)),
+                partial(_sources, only.file, list(self.sources)),
                 partial(self._show_sources, only),
             )
+
+    def _order_for_tab_key(self) -> None:
+        made = [b for b in self.findChildren(QAbstractButton) if b is not self._like]
+        reachable = [
+            b for b in made if b.focusPolicy() != Qt.FocusPolicy.NoFocus and not b.isHidden()
+        ]
+        for earlier, later in pairwise([self.entry.field, *reachable, self._like]):
+            self.setTabOrder(earlier, later)
 
     def _show_details(self, only: Photo | None) -> None:
         self.problem.setVisible(bool(only and only.problem))
@@ -137,7 +151,7 @@ class Inspector(QFrame):
             )
             for text, applies in ((tr("Accept"), True), (tr("Reject"), False))
         )
-        strip = self._strips[name] = PhotoStrip(
+        strip = self.sources[name] = PhotoStrip(
             self._session.pictures, 40, tr("Where the guess came from")
         )
         strip.clicked.connect(
@@ -152,7 +166,7 @@ class Inspector(QFrame):
 
     def _show_sources(self, photo: Photo, sources: dict[str, list[str]]) -> None:
         for name, files in sources.items() if self._photos == [photo] else ():
-            self._strips[name].show_cells(list(map(Cell, files)))
+            self.sources[name].show_cells(list(map(Cell, files)))
 
     def _add(self, names: list[str]) -> None:
         for name in names:

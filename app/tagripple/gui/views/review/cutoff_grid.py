@@ -19,11 +19,12 @@ class CutoffGrid(PhotoGrid):
         """How many of the first cells the line runs through."""
         self.cut = 0
         """How many of those are before it."""
+        self.cut_by_hand = False
         self._dragging = False
         self.viewport().setMouseTracking(True)
 
     def set_cut(self, cut: int) -> None:
-        self.cut = min(max(cut, 0), self.ranked)
+        self.cut, self.cut_by_hand = min(max(cut, 0), self.ranked), True
         self.viewport().update()
         self.cut_moved.emit()
 

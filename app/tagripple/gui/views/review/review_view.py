@@ -126,7 +126,17 @@ class ReviewView(View):
         grid, another = self.grid, ranking.tag != self._shown
         self._shown = ranking.tag
         self.title.setText(tag_path(ranking.tag or ""))
-        grid.ranked, grid.cut = ranking.ranked, ranking.cut
+        cut = ranking.cut
+        if grid.cut_by_hand and not another:
+            places = (
+                ranking.sheet.places.get(file, ranking.ranked) for file in self._files(0, grid.cut)
+            )
+            cut = sum(place < ranking.ranked for place in places)
+        grid.ranked, grid.cut, grid.cut_by_hand = (
+            ranking.ranked,
+            cut,
+            grid.cut_by_hand and not another,
+        )
         grid.show_sheet(ranking.sheet, from_top=another)
         if self._resume_at is not None and not another:
             grid.select(min(self._resume_at, ranking.ranked - 1))

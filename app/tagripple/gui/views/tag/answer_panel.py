@@ -71,9 +71,10 @@ class AnswerPanel(QWidget):
             self.draft.toggle(chip.name)
             self._show()
 
-    def _typed(self, text: str) -> None:
+    def _typed(self) -> None:
         self._numbers.end_run()
-        if text != self.draft.text:
+        # Not the signal's own text, which is out of date if a comma has just ended a tag.
+        if (text := self.entry.field.text()) != self.draft.text:
             self.draft.text, self.draft.touched = text, True
             self.edited.emit()
 

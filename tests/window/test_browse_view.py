@@ -1,0 +1,97 @@
+import pytest
+from PySide6.QtCore import QDate
+
+from tagripple.gui.views.browse.query import matcher, searchable
+from tagripple_core import Photo, Source, Tag
+from tests.support.albums import make_photo
+
+
+@pytest.fixture
+def browsing(after_round_1):
+    after_round_1.press("Ctrl+3")
+    return after_round_1
+
+
+def outings(user):
+    return {cell.file[:-6] for cell in user.page.browse.grid.sheet.cells}
+
+
+def test_the_album_is_grouped_by_event_and_filtered(browsing):
+    view = browsing.page.browse
+    assert view.grid.sheet.sizes == [15] * 4
+    browsing.press("Ctrl+F")
+    browsing.type("places or night")
+    assert outings(browsing) == {"beach", "forest", "night"}
+    view.filters.first.setDate(QDate(2020, 2, 1))
+    view.filters.kind.setCurrentText("With guesses")
+    browsing.wait()
+    assert outings(browsing) == {"forest", "night"}
+    assert {cell.mark for cell in view.grid.sheet.cells} == {"guess"}
+
+
+def test_a_guess_shows_its_sources_and_can_be_corrected(browsing):
+    view = browsing.page.browse
+    place = next(at for at, cell in enumerate(view.grid.sheet.cells) if cell.mark == "guess")
+    browsing.press(*["Right"] * (place + 1))
+    [file] = view.grid.selection
+    assert {cell.file[:-6] for cell in view.inspector.sources["sand"].cells} == {"beach"}
+    browsing.press("T", "Tab", "Space")
+    [accepted] = browsing.stored(file)
+    assert [chip.name for chip in view.inspector.chips[Source.USER].chips] == [accepted]
+
+
+def test_tagging_a_selection(browsing):
+    browsing.press("Right", "Shift+Right", "T")
+    browsing.type("dog")
+    browsing.press("Return", "Esc")
+    assert all("dog" in browsing.stored(file) for file in ("beach00.jpg", "beach01.jpg"))
+    assert browsing.page.browse.grid.hasFocus()
+
+
+def test_more_like_this_and_the_viewer(browsing):
+    browsing.press("End", "M")
+    grid = browsing.page.browse.grid
+    assert [cell.file[:-6] for cell in grid.sheet.cells[:5]] == ["snow"] * 5
+    browsing.press("Space", "Right", "Ctrl+=")
+    canvas = browsing.page.viewer.canvas
+    assert (canvas.photo.file, canvas.zoom) == (grid.sheet.cells[1].file, 2)
+    browsing.press("Esc")
+    assert grid.selection == [canvas.photo.file]
+
+
+def test_an_unreadable_photo_shows_its_own_name_and_takes_tags(user, folder):
+    make_photo(folder / "a.jpg")
+    (folder / "b.cr2").write_bytes(b"II*\0")
+    user.open(folder)
+    user.press("Ctrl+3", "Right", "Right", "T")
+    user.type("dog,")
+    inspector = user.page.browse.inspector
+    assert (inspector.title.text(), inspector.problem.isVisible()) == ("b.cr2", True)
+    assert (user.stored("a.jpg"), user.stored("b.cr2")) == (set(), {"dog"})
+
+
+PHOTOS = {"a": ["Pets|Dog", "beach"], "b": ["dogma"], "c": ["black and white", "beach"], "d": []}
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("dog", "a"),
+        ("do", "ab"),
+        ("pets|dog", "a"),
+        ("beach AND NOT pets", "c"),
+        ("dogma or beach, not dog", "bc"),
+        ("not (beach or dogma)", "d"),
+        ("black and white", "c"),
+        ('dogma or "black and white"', "bc"),
+        ("(beach and", "ac"),
+        (") not", "abcd"),
+    ],
+)
+def test_queries(query, expected):
+    matches = matcher(query, searchable([name for names in PHOTOS.values() for name in names]))
+    photos = (
+        Photo(f, None, 1, 1, None, False, tuple(Tag(n, Source.USER) for n in own))
+        for f, own in PHOTOS.items()
+    )
+    assert "".join(photo.file for photo in photos if matches(photo)) == expected

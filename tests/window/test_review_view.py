@@ -1,0 +1,60 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+
+@pytest.fixture
+def reviewing(after_round_1):
+    after_round_1.page.review.wanted = "night"
+    after_round_1.press("Ctrl+2")
+    return after_round_1
+
+
+def files(grid):
+    return [cell.file for cell in grid.sheet.cells]
+
+
+def test_accepting_and_rejecting_by_keyboard(reviewing):
+    grid = reviewing.page.review.grid
+    accepted = files(grid)[0]
+    reviewing.press("Right", "A")
+    [rejected] = grid.selection
+    reviewing.press("X")
+    assert reviewing.stored(accepted) == {"night"}
+    assert "night" not in reviewing.stored(rejected, "inferred")
+    assert rejected not in files(grid)
+    reviewing.press("Ctrl+Z")
+    assert rejected in files(grid)
+
+
+def test_the_line_is_moved_by_key_or_dragged_and_splits_the_guesses(reviewing):
+    grid = reviewing.page.review.grid
+    reviewing.press("Right", "L")
+    assert grid.cut == 1
+    grip, to = (grid.plan.box(cell).topRight() + QPoint(6, 30) for cell in (0, 2))
+    QTest.mousePress(grid.viewport(), Qt.MouseButton.LeftButton, pos=grip)
+    QTest.mouseMove(grid.viewport(), to)
+    QTest.mouseRelease(grid.viewport(), Qt.MouseButton.LeftButton, pos=to)
+    assert grid.cut == 3
+    before, after = files(grid)[:3], files(grid)[3 : grid.ranked]
+    reviewing.press("Shift+X")
+    assert not set(after) & set(files(grid))
+    reviewing.press("Shift+A")
+    assert all(reviewing.stored(file) == {"night"} for file in before)
+
+
+def test_renaming_moving_and_deleting_a_tag(reviewing):
+    review = reviewing.page.review
+    reviewing.press("F2")
+    reviewing.type("dark")
+    reviewing.press("Return")
+    assert review.title.text() == "dark"
+    review.tree.move_under("Places")
+    reviewing.wait()
+    assert review.tree.tag == "Places|dark"
+    reviewing.press("N")
+    assert review.tree.tag == "Places|Forest"
+    reviewing.press("P", "Ctrl+Backspace")
+    assert not any(
+        photo.has("Places|dark") for photo in reviewing.page.session.overview.photos.values()
+    )

@@ -1,0 +1,109 @@
+import pytest
+from PySide6.QtGui import QInputMethodEvent
+from PySide6.QtWidgets import QApplication
+
+from tagripple_core import Album, Keyword, TagrippleError, add_keywords
+
+
+@pytest.fixture
+def tagging(user, folder, truth):
+    add_keywords([Keyword("Animals|Dog", ("hound",)), Keyword("Places|Zürich")])
+    user.open(folder)
+    return user
+
+
+def test_completion_knows_levels_synonyms_and_missing_letters(tagging):
+    for text, key in (("hound", "Return"), ("zrch", "Tab"), ("do", "Return")):
+        tagging.type(text)
+        tagging.press(key)
+    assert tagging.panel.draft.names == ["Animals|Dog", "Places|Zürich", "do"]
+
+
+def test_number_keys_pick_suggestions_and_a_year_is_still_a_tag(tagging):
+    tagging.answer(["ant", "bee"])
+    tagging.type("2")
+    tagging.press("Return")
+    assert tagging.page.tag.state.previous_names == ["bee"]
+    tagging.type("2019,")
+    assert tagging.panel.draft.names == ["2019"]
+
+
+def test_right_guesses_take_one_key_and_blind_photos_get_none(after_round_1, truth):
+    user = after_round_1
+    user.press("Return")
+    current = user.page.session.overview.round
+    for file in current.photos:
+        blind = file in current.blind
+        assert set(user.panel.draft.names) == (set() if blind else set(truth[file]))
+        assert not (blind and user.panel.offers.chips)
+        user.answer(truth[file])
+    assert len(current.blind) == 2
+    assert "good place to stop" in user.page.tag.summary_page.advice.text()
+
+
+def test_copy_several_at_once_skip_and_go_back(tagging):
+    first, second, third, fourth, *_ = tagging.page.session.overview.round.photos
+    tagging.answer(["ant"])
+    tagging.press("Ctrl+D", "Shift+Right", "Return")
+    assert tagging.stored(second) == tagging.stored(third) == {"ant"}
+    tagging.press("Ctrl+K")
+    current = tagging.page.session.overview.round
+    assert (fourth in current.all_photos, len(current.all_photos)) == (False, 20)
+    assert tagging.exemplar == current.photos[0]
+    tagging.press("PgUp", "Left", "Left")
+    tagging.answer(["bee"])
+    assert tagging.stored(first) == {"bee"}
+
+
+def test_undo_returns_to_the_photo_with_its_tags(tagging):
+    first = tagging.exemplar
+    tagging.answer(["ant"])
+    tagging.press("Ctrl+Z")
+    assert (tagging.exemplar, tagging.panel.draft.names, tagging.stored(first)) == (
+        first,
+        ["ant"],
+        set(),
+    )
+    tagging.press("Ctrl+Shift+Z")
+    assert tagging.stored(first) == {"ant"}
+    assert tagging.exemplar != first
+
+
+def test_half_typed_text_survives_moving_and_quitting(tagging, folder):
+    tagging.answer(["ant"])
+    file = tagging.exemplar
+    tagging.type("bee,cat")
+    tagging.press("PgDown", "PgUp")
+    tagging.quit()
+    tagging.start()
+    tagging.open(folder)
+    assert (tagging.exemplar, tagging.panel.draft.names) == (file, ["bee"])
+    assert tagging.panel.entry.field.text() == "cat"
+
+
+def test_an_input_method_can_type_a_tag(tagging):
+    file, composed = tagging.exemplar, QInputMethodEvent()
+    composed.setCommitString("東京、猫")
+    QApplication.sendEvent(QApplication.focusWidget(), composed)
+    tagging.press("Return", "Return")
+    assert tagging.stored(file) == {"東京", "猫"}
+
+
+def test_a_new_tag_is_quick_to_add_to_earlier_photos(tagging):
+    first = tagging.exemplar
+    tagging.answer(["ant"])
+    tagging.answer(["<b>bee</b>"])
+    tagging.press("Ctrl+E", "Right", "Return", "Esc")
+    assert tagging.stored(first) == {"ant", "<b>bee</b>"}
+
+
+def test_an_answer_that_cannot_be_stored_is_not_shown_as_done(tagging, monkeypatch):
+    def fail(*_):
+        raise TagrippleError("The disk is full.")
+
+    monkeypatch.setattr(Album, "answer", fail)
+    file = tagging.exemplar
+    tagging.answer(["ant"])
+    assert (tagging.exemplar, tagging.panel.draft.names) == (file, ["ant"])
+    assert not tagging.page.tag.state.done
+    assert tagging.window.notice.message.text() == "The disk is full."
