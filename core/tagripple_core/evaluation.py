@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,6 +18,9 @@ from tagripple_core.locations import Locations
 from tagripple_core.progress import UNWATCHED, Watcher
 from tagripple_core.records import Estimate
 from tagripple_core.tagging.scoring import f1_scores
+from tagripple_core.workflows.workspace import Workspace
+
+_MOST_FOR_PAPER = 5000  # It holds several n×n matrices.
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,8 @@ class RoundScore:
     estimate: Estimate | None
     paper_estimate: float | None
     """The estimator of Liu et al.: this round's photos, scored on the guesses from before it."""
+    paper_f1: float | None = None
+    """The true F1 that the method of Liu et al. reaches with as many answers."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +50,7 @@ def evaluate(
     *,
     engine: str | None = None,
     rounds: int = 5,
+    with_paper: bool = False,
     watcher: Watcher = UNWATCHED,
 ) -> Evaluation:
     """Answer each round from `truth`, in a scratch library. Keywords in the files are ignored."""
@@ -53,6 +61,10 @@ def evaluate(
             album.scan(engine, watcher)
             status = album.status()
             scores = _play(album, true_tags, rounds, watcher)
+        if with_paper and scores:
+            sizes = np.diff([0, *(score.answered for score in scores)]).tolist()
+            yardstick = _play_paper(folder, locations, true_tags, sizes, watcher)
+            scores = [replace(score, paper_f1=f1) for score, f1 in zip_longest(scores, yardstick)]
     return Evaluation(status.engine, status.photos, tuple(scores), status.notice)
 
 
@@ -111,3 +123,23 @@ def _play(
             RoundScore(played + 1, status.answered, score(list(guessed)), status.f1, paper_estimate)
         )
     return scores
+
+
+def _play_paper(
+    folder: str | os.PathLike[str],
+    locations: Locations,
+    truth: dict[str, list[str]],
+    sizes: list[int],
+    watcher: Watcher,
+) -> list[float]:
+    from tagripple_core.tagging import paper
+    from tagripple_core.workflows.vectors import load_paper_vectors, seconds_of
+
+    with closing(Workspace(folder, locations, file_keywords=False)) as space:
+        space.library.albums.change_settings(space.id, engine="paper")
+        shots = space.scan(watcher).index.readable_shots
+        if len(shots) > _MOST_FOR_PAPER:
+            raise TagrippleError(f"The paper's method is run on at most {_MOST_FOR_PAPER} photos.")
+        vectors = load_paper_vectors(space.cache, [shot.picture_key for shot in shots])
+    table = tag_table([tags.most_specific(truth[shot.name]) for shot in shots])
+    return paper.play(vectors, seconds_of(shots), table, sizes)

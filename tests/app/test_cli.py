@@ -68,7 +68,8 @@ def test_plain_output(run, folder, table, truth):
 
 
 def test_evaluate_leaves_the_library_alone(ask, table, truth):
-    rounds = ask("evaluate", "--truth", table(truth), "--rounds", 9)["rounds"]
+    rounds = ask("evaluate", "--truth", table(truth), "--rounds", 9, "--with-paper")["rounds"]
+    assert rounds[0]["paper_f1"] > 0.8
     assert [score["answered"] for score in rounds] == [20, 30, 40, 50, 60]
     assert ask("status")["answered"] == 0
 

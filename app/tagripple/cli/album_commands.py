@@ -185,19 +185,24 @@ def _search(folder: str, text: tuple[str, ...], like: str | None, as_json: bool)
 @click.option("--truth", type=_FILE, required=True, help="A table of file,tags for every photo.")
 @_engine
 @click.option("--rounds", type=click.IntRange(min=1), default=5, show_default=True)
+@click.option("--with-paper", is_flag=True, help="Also play the paper's method, to compare with.")
 @_json
-def _evaluate(folder: str, truth: Path, engine: str | None, rounds: int, as_json: bool) -> None:
+def _evaluate(
+    folder: str, truth: Path, engine: str | None, rounds: int, with_paper: bool, as_json: bool
+) -> None:
     """Play the rounds from known tags, and compare true and estimated F1.
 
     Works in a scratch library, so your own answers play no part and do not change.
     """
     true_tags = read_answers(truth)
     with output.progress_bars() as watcher:
-        evaluation = evaluate(folder, true_tags, engine=engine, rounds=rounds, watcher=watcher)
+        evaluation = evaluate(
+            folder, true_tags, engine=engine, rounds=rounds, with_paper=with_paper, watcher=watcher
+        )
     if as_json:
         output.print_json(evaluation)
     else:
-        output.print_evaluation(evaluation)
+        output.print_evaluation(evaluation, with_paper=with_paper)
 
 
 ALBUM_COMMANDS = [_scan, _next, _tag, _status, _list, _export, _search, _evaluate]

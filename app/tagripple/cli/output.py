@@ -112,15 +112,16 @@ def print_export(report: ExportReport, verb: str, *, in_detail: bool, as_json: b
     )
 
 
-def print_evaluation(evaluation: Evaluation) -> None:
-    row = "{:>5}  {:>8}  {:>7}  {:<19}  {}".format
+def print_evaluation(evaluation: Evaluation, *, with_paper: bool) -> None:
+    row = ("{:>5}  {:>8}  {:>7}  {:<19}  {:>16}" + "  {:>14}" * with_paper).format
     click.echo(f"{evaluation.photos} photos, {evaluation.engine} engine")
-    click.echo(row("Round", "Answered", "True F1", "Estimate", "Paper's estimate"))
+    click.echo(
+        row("Round", "Answered", "True F1", "Estimate", "Paper's estimate", "Paper's method")
+    )
     for score in evaluation.rounds:
         estimate = _estimate(score.estimate) if score.estimate else "-"
-        click.echo(
-            row(score.round, score.answered, _f1(score.f1), estimate, _f1(score.paper_estimate))
-        )
+        papers = map(_f1, (score.paper_estimate, score.paper_f1))
+        click.echo(row(score.round, score.answered, _f1(score.f1), estimate, *papers))
 
 
 def _estimate(f1: Estimate) -> str:

@@ -6,7 +6,7 @@ from datetime import datetime
 
 import numpy as np
 
-from tagripple_core.arrays import Floats
+from tagripple_core.arrays import Doubles, Floats
 from tagripple_core.errors import TagrippleError
 from tagripple_core.features.engines import PAPER, Encoder
 from tagripple_core.features.normalising import normalise_paper
@@ -22,18 +22,30 @@ def load_vectors(cache: Cache, kind: str, keys: Sequence[str]) -> Floats:
     return np.frombuffer(b"".join(stored[key] for key in keys), np.float32).reshape(len(keys), -1)
 
 
+def load_paper_vectors(cache: Cache, keys: Sequence[str]) -> Floats:
+    return normalise_paper(load_vectors(cache, PAPER.name, keys))
+
+
 def load_looks(cache: Cache, encoders: Sequence[Encoder], keys: Sequence[str]) -> Floats:
-    parts = {encoder: load_vectors(cache, encoder.name, keys) for encoder in encoders}
-    return centred_looks(*(normalise_paper(v) if e == PAPER else v for e, v in parts.items()))
+    return centred_looks(
+        *(
+            load_paper_vectors(cache, keys) if e == PAPER else load_vectors(cache, e.name, keys)
+            for e in encoders
+        )
+    )
+
+
+def seconds_of(shots: Sequence[Shot]) -> Doubles:
+    return np.array(
+        [(s.taken - datetime.min).total_seconds() if s.taken else np.nan for s in shots]
+    )
 
 
 def load_cues(cache: Cache, encoders: Sequence[Encoder], shots: Sequence[Shot]) -> Cues:
     _, folders = np.unique([posixpath.dirname(shot.name) for shot in shots], return_inverse=True)
     return Cues(
         looks=load_looks(cache, encoders, [shot.picture_key for shot in shots]),
-        seconds=np.array(
-            [(s.taken - datetime.min).total_seconds() if s.taken else np.nan for s in shots]
-        ),
+        seconds=seconds_of(shots),
         places=np.array([shot.facts.place or (np.nan, np.nan) for shot in shots]),
         folders=folders,
     )

@@ -85,9 +85,8 @@ class Inspector(QFrame):
             self._show()
 
     def _show(self) -> None:
-        if isinstance(QApplication.focusWidget(), QAbstractButton) and self.isAncestorOf(
-            QApplication.focusWidget()
-        ):
+        focused = QApplication.focusWidget()
+        if isinstance(focused, QAbstractButton) and self.isAncestorOf(focused):
             self.entry.setFocus()  # The button that has the focus is about to be replaced.
         photos = self._photos
         only = photos[0] if len(photos) == 1 else None

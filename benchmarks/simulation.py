@@ -1,0 +1,89 @@
+"""Playing rounds on arrays, many times over, as different kinds of user."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from benchmarks.albums import LabelledAlbum
+from tagripple_core import CAUTIONS, Estimate
+from tagripple_core.arrays import Flags
+from tagripple_core.tagging.evidence import Evidence
+from tagripple_core.tagging.names import NameMatches
+from tagripple_core.tagging.recipe import RECIPE, Recipe
+from tagripple_core.tagging.scoring import f1_scores
+from tagripple_core.tagging.tagger import Tagger
+
+SHARE_KEPT = 0.87
+
+User = Callable[[Flags, Flags], Flags] | None
+"""From the true tags and the guesses on show to the answer. None sees no guesses."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    f1: float
+    estimate: Estimate | None
+    paper_estimate: float
+    cautious_hits: int
+    cautious_guesses: int
+    true_tags: int
+
+
+def variants(album: LabelledAlbum, seeds: int) -> Iterator[LabelledAlbum]:
+    """Random parts of an album, shuffled. Selection has no other source of chance."""
+    count = len(album.truth)
+    for seed in range(seeds):
+        yield album.part(np.random.default_rng(seed).permutation(count)[: int(SHARE_KEPT * count)])
+
+
+def play(
+    album: LabelledAlbum, rounds: int, recipe: Recipe = RECIPE, user: User = None
+) -> list[Outcome]:
+    truth, everyone = album.truth, np.arange(len(album.truth))
+    tagger = Tagger(album.cues, everyone, recipe)
+    answered, informative, unaided, blind = np.zeros((4, len(truth)), bool)
+    given, guessed, nothing = np.zeros((3, *truth.shape), bool)
+    outcomes = []
+    for number in range(rounds):
+        exemplars, drawn = tagger.next_round(
+            answered, answered, 10 if number else 20, checked=number > 0
+        )
+        asked = np.append(exemplars, drawn)
+        paper_estimate = f1_scores(guessed[asked], truth[asked]).mean()
+        given[asked], blind[drawn] = truth[asked], True
+        answered[asked] = informative[asked] = unaided[asked] = True
+        if user and number:
+            given[exemplars], unaided[exemplars] = user(truth[exemplars], guessed[exemplars]), False
+            informative[exemplars] = (given[exemplars] != guessed[exemplars]).any(axis=1)
+
+        typed = given.any(axis=0)
+        evidence = Evidence(
+            answered,
+            informative,
+            unaided,
+            blind,
+            given[:, typed],
+            nothing[:, typed],
+            nothing[:, typed],
+        )
+        names = (
+            None
+            if album.names is None
+            else NameMatches(album.pictures, album.names[typed], tagger.sample.photos)
+        )
+        inference = tagger.infer(evidence, names)
+        chances = np.zeros(truth.shape)
+        chances[:, typed], guessed[:, typed] = inference.guesses(everyone)
+        cautious = (guessed & (chances >= CAUTIONS["cautious"]))[~answered]
+        outcomes.append(
+            Outcome(
+                f1=f1_scores(guessed, truth)[~answered].mean(),
+                estimate=inference.assessment()[0],
+                paper_estimate=paper_estimate,
+                cautious_hits=(cautious & truth[~answered]).sum(),
+                cautious_guesses=cautious.sum(),
+                true_tags=truth[~answered].sum(),
+            )
+        )
+    return outcomes
