@@ -17,8 +17,7 @@ needs_exiftool = pytest.mark.skipif(
 
 
 def xmp(*properties, attributes=""):
-    known = NAMESPACES | {"darktable": "http://darktable.sf.net/"}
-    known |= {"xmpMM": "http://ns.adobe.com/xap/1.0/mm/"}
+    known = NAMESPACES | {"xmpMM": "http://ns.adobe.com/xap/1.0/mm/"}
     declarations = " ".join(f'xmlns:{p}="{uri}"' for p, uri in known.items() if p != "xml")
     return (
         f"<x:xmpmeta {declarations}><rdf:RDF>"
@@ -30,6 +29,10 @@ def xmp(*properties, attributes=""):
 def listed(name, *items, container="Bag"):
     inner = "".join(f"<rdf:li>{escape(item)}</rdf:li>" for item in items)
     return f"<{name}><rdf:{container}>{inner}</rdf:{container}></{name}>"
+
+
+def iptc(*keywords):
+    return b"".join(b"\x1c\2\x19" + len(word).to_bytes(2) + word for word in keywords)
 
 
 def exiftool(*arguments):

@@ -13,9 +13,13 @@ from PIL import Image, ImageCms
 from tagripple_core.arrays import Pixels
 from tagripple_core.errors import TagrippleError
 from tagripple_core.photos import raw
+from tagripple_core.photos.formats import fitted
 from tagripple_core.photos.opening import MAX_PIXELS, is_raw, open_image, pending_orientation
 
 _HUGE_PIXELS = 60_000_000
+_BAND_PIXELS = 4_000_000
+_END_OF_JPEG = b"\xff\xd9"
+_LEAST_SHARE_PRESENT = 0.9
 _one_huge_picture_at_a_time = threading.Lock()
 
 _TURNS = {
@@ -35,7 +39,7 @@ def decode(path: Path, long_side: int, orientation: int | None = None) -> Pixels
     `orientation` takes the place of the file's own.
     """
     if is_raw(path):
-        image, own_orientation = raw.picture(path)
+        image, own_orientation = raw.picture(path, long_side)
     else:
         image = open_image(path)
         own_orientation = pending_orientation(image)
@@ -43,17 +47,19 @@ def decode(path: Path, long_side: int, orientation: int | None = None) -> Pixels
     with image:
         if image.width * image.height > MAX_PIXELS:
             raise TagrippleError(f"Larger than the limit of {MAX_PIXELS // 10**6} megapixels")
-        image.draft(None, _fitted(image.size, long_side))
-        huge = image.width * image.height > _HUGE_PIXELS
-        with _one_huge_picture_at_a_time if huge else nullcontext():
-            small = _reduced(image, max(max(image.size) // long_side, 1))
+        try:
+            small = _reduced(image, long_side)
+        except OSError as error:
+            if error.errno or image.format not in ("JPEG", "MPO"):
+                raise
+            small = _what_is_left(path, long_side)
         small = _in_srgb(small, image.info.get("icc_profile"))
         return np.asarray(small.transpose(_TURNS[orientation]) if orientation > 1 else small)
 
 
 def encode_thumbnail(pixels: Pixels, long_side: int) -> bytes:
     height, width, _ = pixels.shape
-    size = _fitted((width, height), long_side)
+    size = fitted((width, height), long_side)
     small = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
     _, jpeg = cv2.imencode(
         ".jpg", cv2.cvtColor(small, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, 82]
@@ -61,24 +67,44 @@ def encode_thumbnail(pixels: Pixels, long_side: int) -> bytes:
     return jpeg.tobytes()
 
 
-def _fitted(size: tuple[int, int], long_side: int) -> tuple[int, int]:
-    scale = min(long_side / max(size), 1)
-    return max(int(size[0] * scale), 1), max(int(size[1] * scale), 1)
+def _reduced(image: Image.Image, long_side: int) -> Image.Image:
+    """Works a band at a time, so that a panorama is in memory once and not once per step."""
+    image.draft(None, fitted(image.size, long_side))
+    width, height = image.size
+    factor = max(max(width, height) // long_side, 1)
+    rows = max(_BAND_PIXELS // (width * factor), 1) * factor
+    with _one_huge_picture_at_a_time if width * height > _HUGE_PIXELS else nullcontext():
+        white = max(np.max(image.getextrema()), 1) if image.mode == "F" else 65535
+        bands = [
+            _eight_bit(image.crop((0, top, width, min(top + rows, height))), white).reduce(factor)
+            for top in range(0, height, rows)
+        ]
+        image.close()
+    size = bands[0].width, sum(band.height for band in bands)
+    return Image.frombytes(bands[0].mode, size, b"".join(band.tobytes() for band in bands))
 
 
-def _reduced(image: Image.Image, factor: int) -> Image.Image:
-    """The picture in 8-bit grey, RGB or CMYK, with anything transparent on white."""
+def _eight_bit(image: Image.Image, white: float) -> Image.Image:
+    """The picture in grey, RGB or CMYK, with anything transparent on white."""
     if image.mode.startswith(("I", "F")):
         # Pillow's own conversion clips these to white.
-        values = np.asarray(image)[::factor, ::factor]
-        white = max(float(values.max()), 1) if image.mode == "F" else 65535
-        return Image.fromarray(np.clip(values * (255 / white), 0, 255).astype(np.uint8))
+        return Image.fromarray(np.clip(np.asarray(image) * (255 / white), 0, 255).astype(np.uint8))
     if image.has_transparency_data:
-        layer = image.convert("RGBA").reduce(factor)
-        return Image.alpha_composite(Image.new("RGBA", layer.size, "white"), layer).convert("RGB")
-    if image.mode not in ("L", "RGB", "CMYK"):
-        image = image.convert("L" if image.mode == "1" else "RGB")
-    return image.reduce(factor)
+        paper = Image.new("RGBA", image.size, "white")
+        return Image.alpha_composite(paper, image.convert("RGBA")).convert("RGB")
+    if image.mode in ("L", "RGB", "CMYK"):
+        return image
+    return image.convert("L" if image.mode == "1" else "RGB")
+
+
+def _what_is_left(path: Path, long_side: int) -> Image.Image:
+    """Of a JPEG that breaks off. Given an ending, the decoder paints the missing rows grey."""
+    with Image.open(io.BytesIO(path.read_bytes() + _END_OF_JPEG), formats=["JPEG"]) as image:
+        small = _reduced(image, long_side)
+    last_rows = np.asarray(small)[int(small.height * _LEAST_SHARE_PRESENT) :]
+    if np.isin(last_rows, (127, 128)).all():
+        raise TagrippleError("The file is cut short")
+    return small
 
 
 def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:

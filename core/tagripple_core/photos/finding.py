@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tagripple_core.errors import TagrippleError, reason
-from tagripple_core.photos.formats import kind_of, without_extension
+from tagripple_core.photos.formats import Kind, kind_of, without_extension
 from tagripple_core.progress import Watcher
 from tagripple_core.records import Problem
 
@@ -114,15 +114,20 @@ def _regular_file(entry: os.DirEntry[str], name: str) -> File | None:
 
 def _with_sidecars(files: dict[str, File]) -> Iterator[PhotoFile]:
     """Match one folder's sidecars to its photos. No sidecar goes to two of them."""
-    photos = sorted((kind, name) for name in files if (kind := kind_of(name)) is not None)
-    own_names = {f"{name}.xmp" for _, name in photos}
+    photos = sorted((name for name in files if kind_of(name) is not None), key=_claim)
+    own_names = {f"{name}.xmp" for name in photos}
     # Another spelling, such as IMG.JPG.XMP, counts unless it is exactly another photo's.
     loose = {name.lower(): file for name, file in files.items() if name not in own_names}
-    claimed_stems = {name.lower() for _, name in photos}
-    for _, name in photos:
+    claimed_stems = {name.lower() for name in photos}
+    for name in photos:
         stem = without_extension(name).lower()
         owns_short_name = stem not in claimed_stems
         claimed_stems.add(stem)
         long = files.get(f"{name}.xmp") or loose.pop(f"{name.lower()}.xmp", None)
         short = loose.get(f"{stem}.xmp") if owns_short_name else None
         yield PhotoFile(files[name], long, short, owns_short_name)
+
+
+def _claim(name: str) -> tuple[Kind | None, bool, str]:
+    """Adobe writes into a DNG, so a short sidecar beside one is that of the camera's own RAW."""
+    return kind_of(name), name.lower().endswith(".dng"), name

@@ -9,6 +9,7 @@ from tagripple_core.photos.formats import Kind, kind_of
 
 _SAMPLE_BYTES = 128 * 1024
 _ENDING_BYTES = 256
+_PADDING = b"\0\xff"
 
 
 class Fingerprint(NamedTuple):
@@ -32,6 +33,5 @@ def fingerprint(path: Path) -> Fingerprint:
         stream.seek(max(size - _SAMPLE_BYTES, 0))
         tail = stream.read()
     digest.update(tail + str(size).encode())
-    return Fingerprint(
-        digest.hexdigest()[:32], hashlib.sha256(tail[-_ENDING_BYTES:]).hexdigest()[:32]
-    )
+    ending = tail.rstrip(_PADDING)[-_ENDING_BYTES:]
+    return Fingerprint(digest.hexdigest()[:32], hashlib.sha256(ending).hexdigest()[:32])

@@ -33,3 +33,8 @@ def without_extension(name: str) -> str:
 def turned(size: tuple[int, int], orientation: int) -> tuple[int, int]:
     """EXIF orientations 5 to 8 swap width and height."""
     return (size[1], size[0]) if orientation >= 5 else size
+
+
+def fitted(size: tuple[int, int], long_side: int) -> tuple[int, int]:
+    scale = min(long_side / max(size), 1)
+    return max(int(size[0] * scale), 1), max(int(size[1] * scale), 1)

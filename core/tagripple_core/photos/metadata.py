@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from PIL import ExifTags, Image, IptcImagePlugin
+from PIL import ExifTags, Image
 
-from tagripple_core.photos import raw
+from tagripple_core.photos import iptc, raw, tiff
 from tagripple_core.photos.formats import turned
 from tagripple_core.photos.opening import exif_of, is_raw, open_image, pending_orientation
 
-_IPTC_KEYWORDS = (2, 25)
-_IPTC_CAPTION = (2, 120)
+_PHOTOSHOP_IPTC = 0x0404
 _EXIF_TIMES = (ExifTags.Base.DateTimeOriginal, ExifTags.Base.DateTimeDigitized)
 
 
@@ -28,8 +27,15 @@ class Metadata:
     place: tuple[float, float] | None = None
     """Latitude and longitude."""
     xmp: bytes = b""
-    iptc_keywords: tuple[str, ...] = ()
-    iptc_caption: str = ""
+    iptc_data: bytes = b""
+
+    @property
+    def iptc_keywords(self) -> list[str]:
+        return iptc.texts(self.iptc_data, iptc.KEYWORD)
+
+    @property
+    def iptc_caption(self) -> str:
+        return " ".join(iptc.texts(self.iptc_data, iptc.CAPTION))
 
 
 def read_metadata(path: Path) -> Metadata:
@@ -37,19 +43,22 @@ def read_metadata(path: Path) -> Metadata:
         exif = raw.read_exif(path)
         size, orientation = raw.size_and_orientation(path, exif)
         upright = size and turned(size, orientation)
-        return Metadata(upright, orientation, _times(exif), _place(exif), raw.embedded_xmp(path))
+        return Metadata(upright, orientation, _times(exif), _place(exif), *raw.xmp_and_iptc(path))
     with open_image(path) as image:
-        exif, iptc = _named_exif(exif_of(image)), _iptc_texts(image)
+        exif = _named_exif(exif_of(image))
         orientation = pending_orientation(image)
-        xmp = image.info.get("xmp") or b""
+        if image.format == "TIFF":
+            xmp, iptc_data = tiff.xmp_and_iptc(path)
+        else:
+            xmp = image.info.get("xmp") or b""
+            iptc_data = image.info.get("photoshop", {}).get(_PHOTOSHOP_IPTC, image.info.get("iptc"))
         return Metadata(
             size=turned(image.size, orientation),
             orientation=None if image.format in ("HEIF", "AVIF", "TIFF") else orientation,
             times=_times(exif),
             place=_place(exif),
-            xmp=xmp.encode() if isinstance(xmp, str) else bytes(xmp),
-            iptc_keywords=tuple(iptc.get(_IPTC_KEYWORDS, [])),
-            iptc_caption=" ".join(iptc.get(_IPTC_CAPTION, [])),
+            xmp=xmp.encode() if isinstance(xmp, str) else xmp,
+            iptc_data=iptc_data if isinstance(iptc_data, bytes) else b"",
         )
 
 
@@ -80,25 +89,3 @@ def _place(exif: dict[str, Any]) -> tuple[float, float] | None:
     # A camera without a fix writes zeros.
     plausible = abs(latitude) <= 90 and abs(longitude) <= 180 and (latitude or longitude)
     return (latitude, longitude) if plausible else None
-
-
-def _iptc_texts(image: Image.Image) -> dict[tuple[int, int], list[str]]:
-    try:
-        records = IptcImagePlugin.getiptcinfo(image) or {}  # type: ignore[arg-type]
-    except (SyntaxError, OSError, struct.error):
-        return {}
-    return {
-        field: [
-            _iptc_text(item) for item in (value if isinstance(value, list) else [value]) if item
-        ]
-        for field, value in records.items()
-        if field in (_IPTC_KEYWORDS, _IPTC_CAPTION)
-    }
-
-
-def _iptc_text(data: bytes) -> str:
-    """Many programs write UTF-8 and leave out IPTC's marker for it; older ones wrote Latin."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")

@@ -1,5 +1,6 @@
 """Choosing a reader for a file by its content."""
 
+import re
 import struct
 import warnings
 from pathlib import Path
@@ -8,11 +9,12 @@ import pillow_heif
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from tagripple_core.errors import TagrippleError
+from tagripple_core.photos import png
 from tagripple_core.photos.formats import Kind, kind_of
 
 MAX_PIXELS = 500_000_000
 _FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "AVIF", "HEIF", "BMP", "GIF")
-_NOT_RAW_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"RIFF")
+_NOT_RAW = re.compile(rb"\xff\xd8\xff|\x89PNG|RIFF|....ftyp(?!crx)", re.DOTALL)
 
 pillow_heif.register_heif_opener()
 # Pillow's own limit stops real panoramas; decoding checks MAX_PIXELS in its place.
@@ -25,15 +27,18 @@ def is_raw(path: Path) -> bool:
     if kind_of(path.name) != Kind.RAW:
         return False
     with path.open("rb") as stream:
-        return not stream.read(4).startswith(_NOT_RAW_SIGNATURES)
+        return not _NOT_RAW.match(stream.read(12))
 
 
 def open_image(path: Path) -> Image.Image:
     try:
-        return Image.open(path, formats=_FORMATS)
+        image = Image.open(path, formats=_FORMATS)
     except UnidentifiedImageError:
         empty = path.stat().st_size == 0
         raise TagrippleError("The file is empty" if empty else "Not a readable picture") from None
+    if image.format == "PNG":
+        image.info |= png.read_info(path)
+    return image
 
 
 def exif_of(image: Image.Image) -> Image.Exif:

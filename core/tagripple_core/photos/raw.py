@@ -15,6 +15,8 @@ import rawpy
 from PIL import Image
 
 from tagripple_core.errors import TagrippleError
+from tagripple_core.photos import tiff
+from tagripple_core.photos.formats import fitted
 
 _HEADER_BYTES = 2**20
 _SMALLEST_PREVIEW = 320
@@ -24,7 +26,7 @@ _ORIENTATION_BY_FLIP = (1, 2, 4, 3, 5, 8, 6, 7)
 logging.getLogger("exifread").addHandler(logging.NullHandler())
 
 
-def picture(path: Path) -> tuple[Image.Image, int]:
+def picture(path: Path, long_side: int) -> tuple[Image.Image, int]:
     """The embedded preview or else a half-size development, and its pending EXIF orientation."""
     with _opened(path) as raw:
         orientation = _ORIENTATION_BY_FLIP[raw.sizes.flip & 7]
@@ -34,6 +36,8 @@ def picture(path: Path) -> tuple[Image.Image, int]:
                 Image.open(io.BytesIO(data)) if isinstance(data, bytes) else Image.fromarray(data)
             )
             if max(preview.size) >= _SMALLEST_PREVIEW:
+                preview.draft(None, fitted(preview.size, long_side))
+                preview.load()  # Now, so that a damaged one gives way to the sensor's data.
                 return preview, orientation
         developed = raw.postprocess(half_size=True, use_camera_wb=True, user_flip=0)
         return Image.fromarray(developed), orientation
@@ -67,10 +71,14 @@ def size_and_orientation(path: Path, exif: dict[str, Any]) -> tuple[tuple[int, i
     return (width, height) if width and height else None, exif.get("Orientation", [1])[0]
 
 
-def embedded_xmp(path: Path) -> bytes:
+def xmp_and_iptc(path: Path) -> tuple[bytes, bytes]:
+    """The formats that are not TIFF have their XMP near the start."""
+    xmp, iptc = tiff.xmp_and_iptc(path)
+    if xmp:
+        return xmp, iptc
     with path.open("rb") as stream:
         packet = _XMP_PACKET.search(stream.read(_HEADER_BYTES))
-    return packet[0] if packet else b""
+    return packet[0] if packet else b"", iptc
 
 
 def _wrapped_exif(header: bytes) -> list[bytes]:

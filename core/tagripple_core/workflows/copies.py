@@ -6,12 +6,12 @@ from tagripple_core import tags
 from tagripple_core.errors import TagrippleError, reason
 from tagripple_core.progress import Watcher
 from tagripple_core.records import ExportReport, Problem, SidecarChange, Tag
+from tagripple_core.workflows.facts import iptc_keys
 from tagripple_core.workflows.listing import Shot
 from tagripple_core.workflows.snapshot import Snapshot
 from tagripple_core.workflows.workspace import Workspace
 from tagripple_core.xmp import fields, files
 from tagripple_core.xmp.editing import apply_tags
-from tagripple_core.xmp.embedding import is_jpeg, with_xmp
 from tagripple_core.xmp.packet import Packet
 
 
@@ -46,22 +46,25 @@ def write_copies(
 
 
 def _tagged_jpeg(shot: Shot, wanted: tuple[Tag, ...]) -> bytes | None:
+    from tagripple_core.photos.jpeg import is_jpeg, with_xmp, without_iptc_keywords
+    from tagripple_core.photos.metadata import read_metadata
+
     with shot.path.open("rb") as stream:
         if not is_jpeg(start := stream.read(3)):
             return None
         if shot.facts.problem:
             raise TagrippleError(shot.facts.problem)
         jpeg = start + stream.read()
-    from tagripple_core.photos.metadata import read_metadata
-
     xmp = read_metadata(shot.path).xmp
     packet = Packet(xmp) if xmp else Packet.blank()
-    if not apply_tags(packet, wanted, shot.file_tags, shot.embedded_keywords):
+    names = [tag.name for tag in wanted]
+    if not apply_tags(packet, wanted, shot.file_tags.for_new_packet(), shot.embedded_keywords):
         # Keywords that are only in a sidecar are not ours, but the copy needs them too.
-        names = [tag.name for tag in wanted]
         if tags.keys(names) <= tags.keys(shot.embedded_keywords):
             return jpeg
         fields.add_keywords(packet, names)
+    doomed = iptc_keys(shot.embedded_keywords) - iptc_keys(names)
+    jpeg = without_iptc_keywords(jpeg, lambda keyword: tags.key(keyword) in doomed)
     return with_xmp(jpeg, packet.to_bytes())
 
 

@@ -61,12 +61,14 @@ def plan_shot(shot: Shot, target: Target, settle: Callable[[FileTags], tuple[Tag
     only_theirs = wanted == tuple(Tag(name, Source.FILE) for name in in_files.keywords)
     plan = Plan()
     for sidecar in sidecars:
-        if sidecar.packet is None and only_theirs and not in_files.removed:
+        known = in_files if sidecar.packet else in_files.for_new_packet()
+        if sidecar.packet is None and only_theirs and not known.removed:
             plan.unchanged += 1
             continue
+        siblings = [s.packet for s in sidecars if s.packet and s.owner is sidecar.owner]
         try:
-            packet = sidecar.packet or _seed(sidecar.owner, target)
-            edit = apply_tags(packet, wanted, in_files, shot.embedded_keywords)
+            packet = sidecar.packet or _seed(sidecar.owner, siblings, target)
+            edit = apply_tags(packet, wanted, known, shot.embedded_keywords)
         except (OSError, TagrippleError) as error:
             plan.failed.append(Problem(sidecar.name, reason(error)))
             continue
@@ -88,7 +90,7 @@ def _sidecar_names(photo: PhotoFile, target: Target) -> Iterator[str]:
     yield f"{photo.file.name if long_is_read else without_extension(photo.file.name)}.xmp"
 
 
-def _seed(photo: PhotoFile, target: Target) -> Packet:
+def _seed(photo: PhotoFile, siblings: list[Packet], target: Target) -> Packet:
     from tagripple_core.photos.metadata import Metadata, read_metadata
 
     try:
@@ -97,5 +99,5 @@ def _seed(photo: PhotoFile, target: Target) -> Packet:
         if is_passing(error):
             raise TagrippleError(f"Cannot read the photo: {reason(error)}") from error
         metadata = Metadata()
-    packet = embedded_packet(metadata.xmp)
-    return new_sidecar(packet, metadata.iptc_caption, for_darktable=target.may_be_darktable)
+    embedded, caption = embedded_packet(metadata.xmp), metadata.iptc_caption
+    return new_sidecar(siblings, embedded, caption, for_darktable=target.may_be_darktable)

@@ -1,21 +1,23 @@
 """What is read from a photo file or a sidecar once, and then comes from the cache."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tagripple_core import tags
 from tagripple_core.errors import TagrippleError, is_passing, reason
 from tagripple_core.library.cache import Cache, CacheEntry, Kind
 from tagripple_core.library.crash_guard import CrashGuard
+from tagripple_core.photos import iptc
 from tagripple_core.photos.capture_time import first_capture_time
 from tagripple_core.photos.finding import File
 from tagripple_core.photos.fingerprint import fingerprint
 from tagripple_core.progress import Watcher
 from tagripple_core.workflows.batches import fill_cache
-from tagripple_core.xmp import files
+from tagripple_core.xmp import fields, files
 from tagripple_core.xmp.file_tags import FileTags, capture_times, orientation
 from tagripple_core.xmp.packet import Packet
 
@@ -110,8 +112,19 @@ def _read_photo(guard: CrashGuard, path: Path) -> PhotoFacts:
         orientation=metadata.orientation,
         place=metadata.place,
         taken=_iso_time([*metadata.times, *capture_times(packet)]),
-        keywords=FileTags.read(packet, metadata.iptc_keywords).keywords,
+        keywords=FileTags.read(packet, _only_in_iptc(metadata.iptc_keywords, packet)).keywords,
     )
+
+
+def iptc_keys(names: Iterable[str]) -> set[str]:
+    """The keys of whatever IPTC, which has no hierarchy, may hold for these tags."""
+    parts = (part for name in names for part in (name, *tags.levels(name)))
+    return tags.keys(spelling for part in parts for spelling in iptc.spellings(part))
+
+
+def _only_in_iptc(keywords: list[str], packet: Packet) -> list[str]:
+    copies = iptc_keys(fields.read_keywords(packet)) if keywords else set()
+    return [name for name in keywords if tags.key(name) not in copies]
 
 
 def _read_sidecar(path: Path) -> SidecarFacts:

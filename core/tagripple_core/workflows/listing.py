@@ -155,4 +155,6 @@ def _time(iso: str | None) -> datetime | None:
 
 
 def _loose(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+    """Under a locale that is not UTF-8, the disk's names arrive as escaped bytes."""
+    text = name.encode(errors="surrogateescape").decode(errors="surrogateescape")
+    return unicodedata.normalize("NFC", text).casefold()

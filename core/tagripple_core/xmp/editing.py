@@ -27,8 +27,10 @@ def apply_tags(
     held = fields.read_keywords(sidecar)
     ours_to_judge = tags.keys([*in_files.keywords, *in_files.guessed, *in_files.removed])
     doomed = ours_to_judge - tags.keys(names)
-    removed = [name for name in held if tags.key(name) in doomed]
     previous = Ledger.read(sidecar)
+    stumps = fields.garbled(name for name in previous.written() if tags.key(name) in doomed)
+    doomed |= tags.keys(stumps) - tags.keys(names)
+    removed = [name for name in held if tags.key(name) in doomed]
     guessed = tags.keys(in_files.guessed)
     # Withdrawn guesses go unrecorded, so that they may return, unless the photo has a copy.
     buried = [n for n in removed if tags.key(n) not in guessed]
@@ -73,9 +75,13 @@ def _next_ledger(
     ]
     gone = tags.keys(removed) - tags.keys(own)
     own += [name for name in previous.added if tags.key(name) in gone]
+    copied = [tag.name for tag in wanted if tag.source == Source.FILE]
+    copied += [name for name in previous.copied if tags.key(name) in dropped]
+    on_record = tags.keys(own) - tags.keys(removed)
     return Ledger(
         added=[name for name in own if tags.key(name) not in theirs],
         confirmed=[name for name in own if tags.key(name) in theirs],
+        copied=[name for name in copied if tags.key(name) not in on_record],
         inferred=inferred,
         removed=removed,
     )

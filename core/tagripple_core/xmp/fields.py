@@ -57,15 +57,24 @@ _DIGIKAM = _PathField("digiKam:TagsList", "rdf:Seq", "/")
 # digiKam writes these copies too, and falls back to them when its own list is empty.
 _COPIES = (
     _PathField("MicrosoftPhoto:LastKeywordXMP", "rdf:Bag", "/"),
+    _PathField("MicrosoftPhoto:LastKeywordIPTC", "rdf:Bag", "/"),
     _PathField("mediapro:CatalogSets", "rdf:Bag", "|"),
+    _PathField("expressionmedia:CatalogSets", "rdf:Bag", "|"),
 )
+_FLAT_FIELDS = (_SUBJECT, "lr:weightedFlatSubject", "acdsee:keywords")
+NAMES = (*_FLAT_FIELDS, *(field.name for field in (_LIGHTROOM, _DIGIKAM, *_COPIES)), _ACDSEE)
+
+
+def read_paths(packet: Packet) -> list[str]:
+    """The tags of the two fields that know hierarchies."""
+    paths = _LIGHTROOM.read(packet)
+    spelled = _DIGIKAM.spelling_keys(paths)
+    return paths + [name for name in _DIGIKAM.read(packet) if tags.key(name) not in spelled]
 
 
 def read_keywords(packet: Packet, flat: Iterable[str] = ()) -> list[str]:
     """The tags of all three main fields and of `flat`, each once."""
-    paths = _LIGHTROOM.read(packet)
-    spelled = _DIGIKAM.spelling_keys(paths)
-    paths += [name for name in _DIGIKAM.read(packet) if tags.key(name) not in spelled]
+    paths = read_paths(packet)
     names = map(tags.tidy, [*packet.values(_SUBJECT), *flat])
     # A flat field repeats the hierarchy's levels, or its paths, which are not tags of their own.
     repeats = _level_keys(paths) | tags.keys(path.replace(tags.SEPARATOR, "/") for path in paths)
@@ -77,16 +86,40 @@ def still_present(packet: Packet, names: Iterable[str]) -> list[str]:
 
     Programs edit only their own fields, so a gap in one of them is a removal.
     """
-    paths = {f: tags.keys(f.read(packet)) for f in (_LIGHTROOM, _DIGIKAM) if packet.has(f.name)}
-    subjects = _level_keys(packet.values(_SUBJECT)) if packet.has(_SUBJECT) else None
+    subjects, hierarchy = _level_keys(packet.values(_SUBJECT)), _LIGHTROOM.read(packet)
+    # Some programs list only true hierarchies there, and leave other tags to the flat field.
+    in_lightroom = tags.keys(hierarchy) | (subjects - _level_keys(hierarchy))
+    in_digikam = tags.keys(_DIGIKAM.read(packet))
 
     def is_present(name: str) -> bool:
-        found = [not held.isdisjoint(field.spelling_keys([name])) for field, held in paths.items()]
-        if subjects is not None:
-            found.append(tags.key(tags.levels(name)[-1]) in subjects)
-        return bool(found) and all(found)
+        return not in_digikam.isdisjoint(_DIGIKAM.spelling_keys([name])) and any(
+            tags.key(form) in in_lightroom and tags.key(tags.levels(form)[-1]) in subjects
+            for form in (name, *garbled([name]))
+        )
 
     return list(filter(is_present, names))
+
+
+def garbled(names: Iterable[str]) -> list[str]:
+    """What becomes of tags when darktable cuts them at commas, or digiKam saves our slash."""
+    return [
+        tags.tidy(form)
+        for name in names
+        for form in (*name.split(","), name.replace("/", _DIVISION_SLASH))
+        if form != name
+    ]
+
+
+def overwritten_by_darktable(packet: Packet, names: list[str]) -> bool:
+    """Unless it is told to load a changed sidecar, darktable saves its own tags over all of ours.
+
+    It does not know digiKam's field, so they are still there.
+    """
+    return (
+        packet.has("darktable:xmp_version")
+        and tags.keys(_LIGHTROOM.read(packet)).isdisjoint(tags.keys([*names, *garbled(names)]))
+        and tags.keys(names) <= tags.keys(_DIGIKAM.read(packet))
+    )
 
 
 def add_keywords(packet: Packet, names: list[str]) -> None:
@@ -104,7 +137,8 @@ def remove_keywords(packet: Packet, names: list[str], kept: list[str]) -> None:
         return
     paths = [*names, *(name.replace(tags.SEPARATOR, "/") for name in names)]
     doomed = (_level_keys(names) | tags.keys(paths)) - _level_keys(kept)
-    packet.remove_items(_SUBJECT, "rdf:Bag", lambda item: tags.key(item) in doomed)
+    for name in _FLAT_FIELDS:
+        packet.remove_items(name, "rdf:Bag", lambda item: tags.key(item) in doomed)
     for field in (_LIGHTROOM, _DIGIKAM, *_COPIES):
         field.remove(packet, names, kept)
     _remove_categories(packet, tags.keys(names))

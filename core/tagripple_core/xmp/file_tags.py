@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 from tagripple_core import tags
-from tagripple_core.xmp.fields import read_keywords, still_present
+from tagripple_core.xmp import fields
 from tagripple_core.xmp.ledger import Ledger
 from tagripple_core.xmp.packet import Packet
 
@@ -31,16 +31,14 @@ class FileTags(NamedTuple):
     def read(cls, packet: Packet, flat: Iterable[str] = ()) -> Self:
         ledger = Ledger.read(packet)
         gone = tags.keys(ledger.removed)
-        ours = [
-            n
-            for n in (*ledger.added, *ledger.confirmed, *ledger.inferred)
-            if tags.key(n) not in gone
-        ]
-        present = tags.keys(still_present(packet, ours))
-        names = [n for n in read_keywords(packet, flat) if not _is_housekeeping(n)]
+        written = ledger.written()
+        present = tags.keys([*fields.still_present(packet, written), *_overwritten(packet, ledger)])
+        names = [n for n in fields.read_keywords(packet, flat) if not _is_housekeeping(n)]
+        dropped = [name for name in written if tags.key(name) not in present]
         # What is left of a dropped tag in the flat field is not a keyword either.
-        dropped = [name for name in ours if tags.key(name) not in present]
         remnants = tags.keys(level for name in dropped for level in tags.levels(name))
+        remnants -= tags.keys(fields.read_paths(packet))
+        remnants |= tags.keys(fields.garbled(n for n in written if tags.key(n) in present))
         not_keywords = tags.keys([*ledger.inferred, *dropped]) | (remnants - present)
         held = tags.keys(names)
         return cls(
@@ -59,22 +57,37 @@ class FileTags(NamedTuple):
             return cls([], [], {}, [], [], [])
         guessed = {name: value for part in sidecars for name, value in part.guessed.items()}
         dropped = [name for part in sidecars for name in part.dropped]
-        removed = [name for part in sidecars for name in part.removed]
+        kept = [name for part in sidecars for name in part.keywords]
+        # We remove a tag from all sidecars at once, so one that has it has got it back.
+        buried = [name for part in sidecars for name in part.removed]
+        restored = [name for name in buried if tags.key(name) in tags.keys(kept)]
+        restored += [name for part in sidecars for name in part.restored]
+        removed = [name for name in buried if tags.key(name) not in tags.keys([*kept, *dropped])]
         absent = tags.keys([*guessed, *dropped, *removed])
         # IPTC has no hierarchy: its "Rome" is the sidecar's "Places|Rome".
-        kept = [name for part in sidecars for name in part.keywords]
         paths = [name for name in (*kept, *guessed, *dropped, *removed) if tags.SEPARATOR in name]
         repeats = tags.keys(level for path in paths for level in tags.levels(path))
         unwanted = absent | (repeats - tags.keys(kept))
         keywords = [n for n in tags.distinct([*kept, *embedded]) if tags.key(n) not in unwanted]
-        restored = [name for part in sidecars for name in part.restored]
         added = [name for part in sidecars for name in part.added]
         return cls(keywords, added, guessed, dropped, removed, restored)
+
+    def for_new_packet(self) -> Self:
+        """One that starts from the photo's own keywords must lose the dropped ones too."""
+        return self._replace(removed=[*self.removed, *self.dropped])
 
 
 def capture_times(packet: Packet) -> list[str]:
     """XMP's candidates for the capture time, best first."""
     return [text for name in _TIMES for text in packet.values(name)]
+
+
+def _overwritten(packet: Packet, ledger: Ledger) -> list[str]:
+    """A person may remove one tag, or every guess, but hardly all that they gave a photo."""
+    gone = tags.keys(ledger.removed)
+    added = [name for name in ledger.added if tags.key(name) not in gone]
+    ours = [*added, *ledger.inferred]
+    return ours if added and len(ours) > 1 and fields.overwritten_by_darktable(packet, ours) else []
 
 
 def _is_housekeeping(name: str) -> bool:

@@ -31,8 +31,8 @@ class Packet:
     def __init__(self, data: bytes) -> None:
         parser = etree.XMLParser(resolve_entities=False, no_network=True, strip_cdata=False)
         try:
-            # Embedded packets are often padded with zeros.
-            root = etree.fromstring(data.rstrip(b"\0") if data[:2] == b"<?" else data, parser)
+            # Embedded packets are often padded with zeros, which in UTF-16 are part of the text.
+            root = etree.fromstring(data if b"\0" in data[:4] else data.rstrip(b"\0"), parser)
         except etree.XMLSyntaxError as error:
             raise TagrippleError(f"Not well-formed XML: {error.msg}") from None
         self._tree = root.getroottree()
@@ -51,8 +51,7 @@ class Packet:
         return etree.tostring(self._tree, encoding="UTF-8", xml_declaration=declared) + b"\n"
 
     def has(self, name: str) -> bool:
-        tag = qualified(name)
-        return any(tag in d.attrib or d.find(tag) is not None for d in self._descriptions())
+        return self._holds(qualified(name))
 
     def values(self, name: str) -> list[str]:
         """A list's items, or a simple property's one value."""
@@ -105,14 +104,17 @@ class Packet:
                 _detach(element)
 
     def copy_properties(self, source: "Packet", wanted: Callable[[str], bool]) -> None:
-        """Add those of another packet's properties whose lxml name is `wanted`."""
+        """Add those of another packet's properties whose lxml name is `wanted`, unless present."""
         for description in source._descriptions():
             for tag, value in description.items():
-                if wanted(tag):
+                if wanted(tag) and not self._holds(tag):
                     self._new_property(tag).text = value
             for element in description.iterchildren(etree.Element):
-                if wanted(str(element.tag)):
+                if wanted(tag := str(element.tag)) and not self._holds(tag):
                     self._append(copy.deepcopy(element))
+
+    def _holds(self, tag: str) -> bool:
+        return any(tag in d.attrib or d.find(tag) is not None for d in self._descriptions())
 
     def _descriptions(self) -> Iterator[etree._Element]:
         """Only the top ones: a description further down is a structure, such as a face."""

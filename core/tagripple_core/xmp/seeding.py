@@ -5,6 +5,7 @@ would be applied a second time; and `xmpMM`, which can stop darktable from savin
 """
 
 from tagripple_core import tags
+from tagripple_core.xmp import fields
 from tagripple_core.xmp.namespaces import qualified
 from tagripple_core.xmp.packet import Packet
 
@@ -23,17 +24,25 @@ _LEFT_OUT = (
 _REGION_LISTS = ("mwg-rs:Regions", "MP:RegionInfo", "Iptc4xmpExt:ImageRegion")
 
 
-def new_sidecar(embedded: Packet, caption: str, *, for_darktable: bool) -> Packet:
-    """A sidecar with the photo's keywords, rating, captions, places and faces."""
-    crowded = [
-        name
-        for name in _REGION_LISTS
-        if for_darktable and embedded.count_items(name) > MOST_REGIONS_FOR_DARKTABLE
-    ]
-    wanted = tuple(map(qualified, _DESCRIPTIVE))
-    unwanted = tuple(map(qualified, (*_LEFT_OUT, *crowded)))
+def new_sidecar(
+    siblings: list[Packet], embedded: Packet, caption: str, *, for_darktable: bool
+) -> Packet:
+    """A sidecar with the photo's keywords, rating, captions, places and faces.
+
+    It also hides the file's sidecar of the other name, whose values are newer than the photo's.
+    """
     sidecar = Packet.blank()
-    sidecar.copy_properties(embedded, lambda t: t.startswith(wanted) and not t.startswith(unwanted))
+    for sibling in siblings:
+        _copy(sidecar, sibling, (*_LEFT_OUT, *fields.NAMES))
+    _copy(sidecar, embedded, _LEFT_OUT)
+    for name in _REGION_LISTS:
+        if for_darktable and sidecar.count_items(name) > MOST_REGIONS_FOR_DARKTABLE:
+            sidecar.remove(name)
     if caption.strip() and not sidecar.has("dc:description"):
         sidecar.add_items("dc:description", "rdf:Alt", [tags.as_text(caption)])
     return sidecar
+
+
+def _copy(sidecar: Packet, source: Packet, left_out: tuple[str, ...]) -> None:
+    wanted, unwanted = tuple(map(qualified, _DESCRIPTIVE)), tuple(map(qualified, left_out))
+    sidecar.copy_properties(source, lambda t: t.startswith(wanted) and not t.startswith(unwanted))

@@ -38,7 +38,7 @@ TARGETS = {
         reads_long_name=True,
         reads_short_name=False,
         how_to_load="In darktable's storage preferences, turn on 'look for updated XMP files on "
-        "startup', then restart it and keep the XMP edits. Otherwise it overwrites them.",
+        "startup', then restart it and choose 'keep the XMP edit'. Otherwise it overwrites them.",
         may_be_darktable=True,
     ),
     "lightroom": Target(

@@ -7,7 +7,7 @@ from PIL import ExifTags, Image, ImageCms
 
 from tagripple_core.photos.metadata import read_metadata
 from tests.support.albums import START, make_photo, scene
-from tests.support.xmp import xmp
+from tests.support.xmp import SUBJECT, listed, xmp
 
 Turn = Image.Transpose
 STORED_AS = {
@@ -53,6 +53,7 @@ def test_all_eight_orientations_are_applied_once(album, folder, extension):
         ("a.png", "RGBA", {}),
         ("a.NEF", "RGB", {"format": "JPEG"}),
         ("a.heic", "RGB", {"format": "JPEG"}),
+        ("a.dng", "RGB", {"format": "HEIF"}),
         ("a.jpg", "RGB", {"format": "PNG"}),
     ],
 )
@@ -75,6 +76,23 @@ def test_a_motion_photo_is_its_still(album, folder):
     assert_shows(album, "a.jpg", scene())
 
 
+@pytest.mark.parametrize(
+    ("name", "options"), [("a.jpg", {}), ("a.jpg", {"progressive": True}), ("a.png", {})]
+)
+@pytest.mark.parametrize("missing", [1, 2, 12, 20])
+def test_a_photo_that_lacks_its_last_bytes_is_shown(album, folder, name, options, missing):
+    photo = make_photo(folder / name, image := scene(size=(800, 600)), **options)
+    photo.write_bytes(photo.read_bytes()[:-missing])
+    assert_shows(album, name, image)
+
+
+@pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.webp", "a.heic"])
+def test_half_a_photo_is_reported(album, folder, name):
+    data = make_photo(folder / name, scene(size=(800, 600))).read_bytes()
+    (folder / name).write_bytes(data[: len(data) // 2])
+    assert album.photos()[0].problem
+
+
 def test_a_colour_profile_is_honoured(album, folder):
     profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
     red_for_green = (
@@ -85,6 +103,14 @@ def test_a_colour_profile_is_honoured(album, folder):
     make_photo(folder / "b.png", Image.new("RGB", (9, 9), "red"), icc_profile=b"nonsense")
     assert_shows(album, "a.png", Image.new("RGB", (9, 9), "lime"))
     assert_shows(album, "b.png", Image.new("RGB", (9, 9), "red"))
+
+
+@pytest.mark.parametrize("mode", ["RGBA", "P", "I;16"])
+def test_a_large_picture_is_reduced_without_seams(album, folder, mode):
+    image = scene(size=(3000, 3000)).convert("L")
+    wide = Image.fromarray(np.asarray(image).astype(np.uint16) * 257)
+    (wide if mode == "I;16" else image.convert(mode)).save(folder / "a.png", compress_level=1)
+    assert_shows(album, "a.png", image.reduce(3))
 
 
 def test_a_large_jpeg_is_decoded_small(album, folder):
@@ -99,12 +125,38 @@ def test_damaged_exif_does_not_cost_the_picture(album, folder):
     assert [photo.problem for photo in album.photos()] == [None, None]
 
 
-def blank_png(path, width, height, rows):
-    def chunk(kind, data):
-        return (
-            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-        )
+def chunk(kind, data):
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
+
+def raw_profile(kind, data):
+    text = f"Raw profile type {kind}\0\n{kind}\n{len(data):8}\n{data.hex(chr(10), -36)}\n"
+    return chunk(b"tEXt", text.encode())
+
+
+@pytest.mark.parametrize("style", ["standard", "ImageMagick"])
+def test_metadata_behind_the_pixels_of_a_png(album, folder, style):
+    with Image.open(make_photo(folder / ".jpg", format="JPEG", taken=START, orientation=6)) as jpeg:
+        exif, packet = jpeg.info["exif"], xmp(listed(SUBJECT, "dog"))
+    if style == "standard":
+        late = chunk(b"eXIf", exif[6:]) + chunk(b"iTXt", b"XML:com.adobe.xmp" + bytes(5) + packet)
+    else:
+        late = raw_profile("exif", exif) + raw_profile("xmp", packet)
+    scene().transpose(STORED_AS[6]).save(png := folder / "a.png")
+    png.write_bytes(png.read_bytes()[:-12] + late + chunk(b"IEND", b""))
+    [photo] = album.photos()
+    assert (photo.taken, photo.width, [tag.name for tag in photo.tags]) == (START, 120, ["dog"])
+    assert_shows(album, "a.png", scene())
+
+
+def test_a_png_with_a_long_edit_history(album, folder):
+    history = chunk(b"zTXt", b"History\0\0" + zlib.compress(b"step " * 10**6))
+    data = make_photo(folder / "a.png").read_bytes()
+    (folder / "a.png").write_bytes(data[:33] + history + data[33:])
+    assert_shows(album, "a.png", scene())
+
+
+def blank_png(path, width, height, rows):
     header = struct.pack(">IIBBBBB", width, height, 1, 0, 0, 0, 0)
     pixels = zlib.compress(bytes((width // 8 + 1) * rows), 1)
     chunks = chunk(b"IHDR", header) + chunk(b"IDAT", pixels) + chunk(b"IEND", b"")

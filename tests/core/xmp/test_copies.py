@@ -1,8 +1,9 @@
 import pytest
+from PIL import Image
 
 from tagripple_core import TagrippleError
-from tests.support.albums import START, checksums, make_photo
-from tests.support.xmp import SUBJECT, listed, needs_exiftool, read_back, xmp
+from tests.support.albums import START, checksums, make_photo, scene
+from tests.support.xmp import HIERARCHY, SUBJECT, exiftool, listed, needs_exiftool, read_back, xmp
 
 IMAGE_DATA = b"\xff\xdb"
 
@@ -35,3 +36,55 @@ def test_no_file_is_ever_replaced_by_a_copy(album, folder, tmp_path):
     assert (tmp_path / "out/a.jpg").read_bytes() == other
     with pytest.raises(TagrippleError, match="outside the album"):
         album.export_copies(folder / "copies")
+
+
+@needs_exiftool
+def test_a_rejected_keyword_leaves_the_iptc_of_a_copy(album, folder, tmp_path):
+    keywords = [f"-IPTC:Keywords={name}" for name in ("Café", "Rome", "old")]
+    photo = make_photo(folder / "a.jpg", xmp=xmp(listed(HIERARCHY, "Places|Rome")))
+    exiftool("-overwrite_original", *keywords, "-IPTC:City=Oslo", "-IPTCDigest=new", photo)
+    for name in ("café", "Places|Rome"):
+        album.decide(name, reject=["a.jpg"])
+    album.export_copies(tmp_path / "out")
+    fields = ["-IPTC:Keywords", "-IPTC:City", "-Subject", "-IPTCDigest", "-CurrentIPTCDigest"]
+    *texts, noted, digest = exiftool("-s3", *fields, tmp_path / "out/a.jpg").split()
+    assert (texts, noted) == ([b"old", b"Oslo", b"old"], digest)
+
+
+@needs_exiftool
+def test_a_keyword_that_was_removed_from_the_sidecar_is_not_in_the_copy(album, folder, tmp_path):
+    make_photo(folder / "a.jpg", xmp=xmp(listed(SUBJECT, "old")))
+    album.answer({"a.jpg": ["dog"]})
+    album.export()
+    exiftool("-overwrite_original", "-Subject-=old", folder / "a.jpg.xmp")
+    album.export_copies(tmp_path / "out")
+    assert read_back(tmp_path / "out/a.jpg")[0]["XMP-dc:Subject"] == ["dog"]
+
+
+@pytest.mark.parametrize("place", ["nowhere", "before the index", "behind the index"])
+def test_the_further_pictures_in_a_copy_are_still_found(album, folder, tmp_path, place):
+    photo = make_photo(folder / "a.jpg", format="MPO", save_all=True, append_images=[scene("snow")])
+    jpeg, packet = photo.read_bytes(), b"http://ns.adobe.com/xap/1.0/\0" + xmp()
+    if place != "nowhere":
+        segment = b"\xff\xe1" + (len(packet) + 2).to_bytes(2) + packet
+        first, _ = pictures(photo)
+        at = jpeg.index(IMAGE_DATA) if place == "behind the index" else 2
+        numbers = [first["Size"], jpeg.index(b"\xff\xd8\xff", 9) - jpeg.index(b"MPF\0") - 4]
+        for number in numbers if at > 2 else numbers[:1]:
+            old, new = (n.to_bytes(4, "little") for n in (number, number + len(segment)))
+            jpeg = jpeg.replace(old, new, 1)
+        photo.write_bytes(jpeg[:at] + segment + jpeg[at:])
+    album.answer({"a.jpg": ["dog"]})
+    assert album.export_copies(tmp_path / "out").written == 1
+    copy = tmp_path / "out/a.jpg"
+    assert sum(entry["Size"] for entry in pictures(copy)) == copy.stat().st_size
+    with Image.open(photo) as original, Image.open(copy) as tagged:
+        assert b"dog" in tagged.info["xmp"]
+        original.seek(1)
+        tagged.seek(1)
+        assert tagged.tobytes() == original.tobytes()
+
+
+def pictures(path):
+    with Image.open(path) as image:
+        return image.mpinfo[0xB002]

@@ -178,6 +178,9 @@ def test_a_rejected_tag_leaves_every_field_and_stays_out(album, folder):
             listed(TAGS_LIST, "Places/Rome"),
             listed("MicrosoftPhoto:LastKeywordXMP", "Places/Rome"),
             listed("mediapro:CatalogSets", "Places|Rome"),
+            listed("lr:weightedFlatSubject", "Rome"),
+            listed("MicrosoftPhoto:LastKeywordIPTC", "Places/Rome"),
+            listed("acdsee:keywords", "Rome"),
             f"<acdsee:categories><![CDATA[{tree}]]></acdsee:categories>",
         )
     )

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.albums import make_photo, tags_of
+from tests.support.albums import START, make_photo, tags_of
 from tests.support.xmp import HIERARCHY, SUBJECT, TAGS_LIST, exiftool, listed, needs_exiftool, xmp
 
 
@@ -61,3 +61,33 @@ def test_iptc_keywords_without_a_charset_marker(album, folder, charset):
         photo,
     )
     assert set(tags_of(album, "a.jpg")) == {"Výlet", "é"}
+
+
+@needs_exiftool
+@pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.tif"])
+def test_iptc_and_xmp_in_each_format_that_holds_both(album, folder, name):
+    inside = ["-IPTC:Keywords=cat", "-XMP:Subject=dog", f"-XMP:DateCreated={START}"]
+    exiftool("-overwrite_original", *inside, make_photo(folder / name))
+    assert set(tags_of(album, name)) == {"cat", "dog"}
+    assert album.photos()[0].taken == START
+
+
+@pytest.mark.parametrize("name", ["a.webp", "a.avif", "a.heic"])
+def test_xmp_in_the_newer_formats(album, folder, name):
+    make_photo(folder / name, xmp=xmp(listed(SUBJECT, "dog")))
+    assert set(tags_of(album, name)) == {"dog"}
+
+
+def test_xmp_that_is_padded_with_zeros(album, folder):
+    make_photo(folder / "a.jpg", xmp=xmp(listed(SUBJECT, "dog")) + bytes(9))
+    assert set(tags_of(album, "a.jpg")) == {"dog"}
+
+
+@needs_exiftool
+@pytest.mark.parametrize("charset", ["Latin", "MacRoman", "Cyrillic", "UTF8"])
+def test_what_iptc_garbles_or_cuts_is_no_second_keyword(album, folder, charset):
+    names = ["東京", "Café", "Москва", "long " * 12 + "name that goes on"]
+    photo = make_photo(folder / "a.jpg", xmp=xmp(listed(SUBJECT, *names)))
+    keywords = (f"-IPTC:Keywords={name}" for name in names)
+    exiftool("-overwrite_original", "-charset", f"iptc={charset}", *keywords, photo)
+    assert list(tags_of(album, "a.jpg")) == names

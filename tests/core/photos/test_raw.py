@@ -1,0 +1,110 @@
+import io
+from datetime import timedelta
+
+import numpy as np
+import pytest
+from PIL import ExifTags, Image, ImageOps
+from PIL.TiffImagePlugin import IFDRational, ImageFileDirectory_v2
+
+from tests.support.albums import START, make_photo, scene, tags_of
+from tests.support.xmp import SUBJECT, iptc, listed, xmp
+
+Exif = ExifTags.Base
+WIDTH, HEIGHT = 640, 480
+SENSOR = scene("snow", size=(WIDTH, HEIGHT))
+SENSOR.paste("black", (0, 0, 300, 200))
+MOSAIC = {
+    Exif.NewSubfileType: 0,
+    Exif.BitsPerSample: 16,
+    Exif.PhotometricInterpretation: 32803,
+    Exif.CFARepeatPatternDim: (2, 2),
+    33422: b"\0\1\1\2",  # The colour filter pattern.
+}
+PREVIEW = {
+    Exif.NewSubfileType: 1,
+    Exif.BitsPerSample: (8, 8, 8),
+    Exif.SamplesPerPixel: 3,
+    Exif.Compression: 7,
+    Exif.PhotometricInterpretation: 6,
+}
+
+
+def make_dng(path, *, preview=b"", tags=None):
+    """The first directory describes the camera, and stands last, as after an edit by Adobe."""
+    data = bytearray(b"II*\0" + bytes(4))
+
+    def append(fields, pixels=b""):
+        directory = ImageFileDirectory_v2()
+        if pixels:
+            directory.update({Exif.ImageWidth: WIDTH, Exif.ImageLength: HEIGHT})
+            directory.update({Exif.StripOffsets: 0, Exif.StripByteCounts: len(pixels)})
+        directory.update(fields)
+        start = len(data)
+        data.extend(directory.tobytes(start) + pixels + bytes(2**20 + len(pixels) % 2))
+        return start
+
+    mosaic = (np.asarray(SENSOR.convert("L")).astype("<u2") * 257).tobytes()
+    pictures = [append(MOSAIC, mosaic), *([append(PREVIEW, preview)] if preview else [])]
+    camera = {
+        Exif.Make: "Made",
+        Exif.Model: "Up",
+        Exif.DNGVersion: b"\1\4\0\0",
+        Exif.AsShotNeutral: (IFDRational(1),) * 3,
+        Exif.DateTimeOriginal: f"{START:%Y:%m:%d %H:%M:%S}",
+        Exif.SubIFDs: tuple(pictures),
+    }
+    data[4:8] = append(camera | (tags or {})).to_bytes(4, "little")
+    path.write_bytes(data)
+
+
+def as_jpeg(image):
+    image.save(stream := io.BytesIO(), "JPEG")
+    return stream.getvalue()
+
+
+def dark_parts(image):
+    return np.asarray(image.convert("L").resize((8, 8), Image.Resampling.NEAREST)) < 40
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+@pytest.mark.parametrize(
+    ("preview", "long_side"),
+    [(as_jpeg(SENSOR), 640), (b"", 320), (as_jpeg(SENSOR)[:1500], 320)],
+    ids=["preview", "no preview", "damaged preview"],
+)
+def test_a_raw_file_is_shown_upright(album, folder, orientation, preview, long_side):
+    make_dng(folder / "a.DNG", preview=preview, tags={Exif.Orientation: orientation})
+    stored = SENSOR.copy()
+    stored.getexif()[Exif.Orientation] = orientation
+    upright = ImageOps.exif_transpose(stored)
+    [photo] = album.photos()
+    assert (photo.width, photo.height, photo.taken, photo.problem) == (*upright.size, START, None)
+    shown = Image.fromarray(album.picture("a.DNG", 1000))
+    assert max(shown.size) == long_side
+    assert (dark_parts(shown) == dark_parts(upright)).all()
+
+
+def test_keywords_anywhere_in_a_raw_file(album, folder):
+    inside = {Exif.XMLPacket: xmp(listed(SUBJECT, "dog")), Exif.IPTCNAA: iptc(b"cat")}
+    make_dng(folder / "a.dng", tags=inside)
+    assert set(tags_of(album, "a.dng")) == {"dog", "cat"}
+
+
+def test_a_pair_is_one_photo_and_both_files_get_its_tags(album, folder):
+    for name, taken in (("pair", START), ("namesakes", START + timedelta(days=1))):
+        make_dng(folder / f"{name}.dng")
+        make_photo(folder / f"{name}.JPG", taken=taken)
+    assert [p.file for p in album.photos()] == ["namesakes.JPG", "namesakes.dng", "pair.JPG"]
+    album.answer({"pair.dng": ["dog"]})
+    written = {change.file for change in album.export("lightroom").changes if change.added}
+    assert {name for name in written if "pair" in name} == {"pair.JPG.xmp", "pair.xmp"}
+
+
+@pytest.mark.filterwarnings("ignore:Corrupt EXIF")
+def test_an_undecodable_file_has_a_reason_and_can_be_tagged(album, folder):
+    (folder / "a.cr2").write_bytes(b"II*\0" + bytes(500))
+    album.answer({"a.cr2": ["dog"]})
+    assert "damaged RAW" in album.photos()[0].problem
+    assert [(change.file, change.added) for change in album.export().changes] == [
+        ("a.cr2.xmp", ("dog",))
+    ]
