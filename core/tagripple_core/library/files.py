@@ -1,5 +1,6 @@
 """The identity of photo files, which lets decisions follow them through moves and edits."""
 
+import json
 import os
 from collections import defaultdict
 from pathlib import Path, PurePath
@@ -57,11 +58,17 @@ class Files:
     def _register(self, changed: list[Sighting]) -> dict[str, int]:
         occupants = self._at([sighting.path for sighting in changed])
         ids = self._match_moves(changed)
+        ids |= self._match_edited_moves(
+            [s for s in changed if s.path not in ids], set(ids.values())
+        )
         moved = set(ids.values())
+        originals = {}
         for sighting in changed:
             file_id, earlier = occupants.get(sighting.path, (0, None))
             if earlier and file_id not in moved and _is_edit(earlier, sighting):
                 ids.setdefault(sighting.path, file_id)
+            elif earlier and earlier.taken and earlier.taken == sighting.taken:
+                originals[sighting.path] = file_id  # An editor has kept it under another name.
         self._database.execute_many(
             "UPDATE file SET former_path = path WHERE id = ? AND path IS NOT NULL",
             [(file_id,) for file_id in moved],
@@ -70,9 +77,11 @@ class Files:
         self._database.execute_many(
             "UPDATE file SET path = NULL WHERE path = ?", [(os.fsencode(s.path),) for s in changed]
         )
-        for sighting in changed:
-            if sighting.path not in ids:
-                ids[sighting.path] = self._insert(sighting)
+        # A file that is back where a row moved from was only out of reach: that went to a copy.
+        copies = self._moved_from()
+        for path, _, ending, _ in changed:
+            if path not in ids:
+                ids[path] = self._insert(originals.get(path) or copies.get((path, ending)))
         self._database.execute_many(
             "UPDATE file SET path = ?, content = ?, ending = ?, taken = ? WHERE id = ?",
             [(os.fsencode(s.path), s.content, s.ending, s.taken, ids[s.path]) for s in changed],
@@ -93,16 +102,33 @@ class Files:
             ids |= _pair_by_name(paths, gone)
         return ids
 
-    def _insert(self, sighting: Sighting) -> int:
-        """A file that is back where a row moved from was only out of reach, and that row went
-        to a copy of it. Both get the decisions."""
+    def _match_edited_moves(self, changed: list[Sighting], claimed: set[int]) -> dict[str, int]:
+        """Pair files with the one row of the same moment and ending whose own file is gone."""
+        arrivals = {(s.ending, s.taken): s.path for s in changed if s.taken}
+        rows = self._database.query(
+            """SELECT id, path, ending, taken FROM file
+               WHERE path NOT NULL AND ending IN (SELECT value FROM json_each(?))""",
+            json.dumps([ending for ending, _ in arrivals]),
+        )
+        gone = defaultdict(list)
+        for file_id, place, ending, taken in rows:
+            path = arrivals.get((ending, taken))
+            if path and file_id not in claimed and not os.path.lexists(place):
+                gone[path].append(file_id)
+        return {path: ids[0] for path, ids in gone.items() if len(ids) == 1}
+
+    def _moved_from(self) -> dict[tuple[str, str | None], int]:
+        """The rows that have moved, by their former path and their ending."""
+        rows = self._database.query(
+            "SELECT id, former_path, ending FROM file WHERE former_path NOT NULL"
+        )
+        return {(os.fsdecode(path), ending): file_id for file_id, path, ending in rows}
+
+    def _insert(self, twin: int | None) -> int:
+        """A new row, with the decisions of `twin`."""
         query = self._database.query
         [(file_id,)] = query("INSERT INTO file DEFAULT VALUES RETURNING id")
-        for (twin,) in query(
-            "SELECT id FROM file WHERE content = ? AND former_path = ? LIMIT 1",
-            sighting.content,
-            os.fsencode(sighting.path),
-        ):
+        if twin:
             query("INSERT INTO answer SELECT ?, basis FROM answer WHERE file_id = ?", file_id, twin)
             query(
                 """INSERT INTO decision SELECT ?, tag_id, applies, exported, revoked, felt

@@ -9,6 +9,7 @@ import pytest
 
 from tagripple_core import Album
 from tests.support.albums import START, make_photo, play_round
+from tests.support.xmp import xmp
 
 
 def answers(folder):
@@ -58,6 +59,35 @@ def test_an_edit_keeps_decisions_and_a_reused_name_does_not(answered):
 def test_a_corrected_clock_keeps_decisions(answered):
     make_photo(answered / "a.jpg", seed=1, taken=START + timedelta(hours=9))
     assert answers(answered)["a.jpg"] == ["ant"]
+
+
+def test_an_edit_keeps_decisions_when_the_editor_saves_the_original_beside_it(answered):
+    (answered / "a.jpg").rename(answered / "a (original).jpg")
+    make_photo(answered / "a.jpg", seed=8, taken=START)
+    assert answers(answered) == {"a (original).jpg": ["ant"], "a.jpg": ["ant"], "b.jpg": ["bee"]}
+
+
+def test_decisions_follow_a_photo_that_was_renamed_and_rated_at_once(answered):
+    (answered / "a.jpg").unlink()
+    make_photo(answered / "2020.jpg", seed=1, taken=START, xmp=xmp(attributes='xmp:Rating="3"'))
+    assert answers(answered) == {"2020.jpg": ["ant"], "b.jpg": ["bee"]}
+
+
+def test_padding_does_not_make_two_photos_one(folder):
+    def shoot(day):
+        with make_photo(folder / "a.jpg", seed=day, taken=START + timedelta(day)).open("ab") as f:
+            f.write(bytes(999))
+
+    shoot(1)
+    with Album(folder) as album:
+        album.answer({"a.jpg": ["ant"]})
+    shoot(2)
+    assert answers(folder) == {}
+
+
+def test_namesakes_in_two_folders_are_two_photos(answered, folder):
+    make_photo(folder / "other/a.jpg", seed=3, taken=START)
+    assert list(answers(folder)) == ["trip/a.jpg", "trip/b.jpg"]
 
 
 def test_decisions_survive_an_unplugged_drive_and_opening_its_backup(answered, folder, tmp_path):
