@@ -20,7 +20,7 @@ from benchmarks.simulation import play, variants
 from tagripple_core import ENGINES
 from tagripple_core.tagging.recipe import DAY, HOUR, RECIPE, Recipe
 
-SEEDS = 6
+SEEDS = 20
 _SAME_WEIGHT = RECIPE.general_weight
 WITHOUT = {
     "Time": replace(RECIPE, looks_weight=0, general_weight=0, context_weight=0),

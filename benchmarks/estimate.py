@@ -6,7 +6,7 @@ from benchmarks.albums import CHECK_ALBUMS, THREE_ALBUMS, argument_parser, load_
 from benchmarks.simulation import Outcome, play, variants
 from tagripple_core import ENGINES
 
-SEEDS, ROUNDS = 6, 6
+SEEDS, ROUNDS = 20, 6
 USERS = {
     "Sees no guesses": None,
     "Corrects every guess": lambda true, guessed: true,

@@ -30,7 +30,7 @@ def similarity(vectors: Floats, seconds: Doubles, visual_share: float = 0.5) -> 
 
 def propagator(matrix: Floats, neighbours: int = 7, sharpness: float = 3) -> Propagator:
     links = strongest_links(matrix - np.diag(matrix.diagonal()), neighbours, sharpness)
-    return Propagator(Graph(links.maximum(links.T)), leak=1e-7)
+    return Propagator.on(Graph(links.maximum(links.T)), leak=1e-6)
 
 
 def infer(harmonic: Propagator, answered: Indices, answers: Flags) -> Flags:

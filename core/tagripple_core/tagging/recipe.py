@@ -16,7 +16,7 @@ class Recipe:
 
     # Graphs.
     sample_size: int = 2500
-    """Graphs are built on at most this many photos, and those that the user has tagged."""
+    """Graphs are built on at most this many photos."""
     most_extras: int = 1500
     """How many tagged photos from outside the sample join it."""
     neighbours: int = 10
@@ -52,7 +52,7 @@ class Recipe:
     price_share: float = 0.7
 
     # Estimate.
-    forecast: tuple[float, ...] = (0.15, 1.1, 7.0)
+    forecast: tuple[float, ...] = (0.1, 1.2, 6.0)
     """Prior weights of 1, the logit of a photo's expected F1, and its nearness to answers."""
     forecast_sd: tuple[float, ...] = (0.5, 0.2, 2.0)
     blind_worth: float = 3

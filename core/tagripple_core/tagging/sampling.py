@@ -22,15 +22,16 @@ class Sample:
 
     def extend(self, values: Doubles, photos: Indices) -> Doubles:
         """Rows for photos outside the sample, from the sample's own."""
-        return np.asarray(self._shares[photos] @ values[: len(self.photos)])
+        return np.asarray(self.shares[photos] @ values[: len(self.photos)])
 
     def nearest(self, photos: Indices) -> Indices:
         """Positions in the sample: each photo's own, or that of its nearest neighbour there."""
         positions = self.photos.searchsorted(photos)
         if (outside := ~self.holds[photos]).any():
-            positions[outside] = self._shares[photos[outside]].argmax(axis=1)
+            positions[outside] = self.shares[photos[outside]].argmax(axis=1)
         return positions
 
     @cached_property
-    def _shares(self) -> Graph:
+    def shares(self) -> Graph:
+        """(photos, sample): what each photo takes from its nearest sampled ones."""
         return outer_links(self.likeness, np.arange(len(self.holds)), self.photos, self._recipe)

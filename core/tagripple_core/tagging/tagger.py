@@ -7,7 +7,7 @@ from tagripple_core.tagging.cues import Cues
 from tagripple_core.tagging.evidence import Evidence
 from tagripple_core.tagging.inference import Inference
 from tagripple_core.tagging.names import NameMatches
-from tagripple_core.tagging.network import Network
+from tagripple_core.tagging.network import Network, SampleNetwork, WiderNetwork
 from tagripple_core.tagging.recipe import RECIPE, Recipe
 from tagripple_core.tagging.sampling import Sample
 
@@ -19,7 +19,7 @@ class Tagger:
         self.sample = Sample(cues, shuffled, recipe)
         self._recipe = recipe
         self._shuffled = shuffled
-        self._network = self._widened = Network(self.sample.likeness, self.sample.photos, recipe)
+        self._network = SampleNetwork(self.sample, recipe)
 
     def next_round(
         self, taken: Flags, barred: Flags, count: int, *, checked: bool
@@ -66,7 +66,7 @@ class Tagger:
         decided = np.flatnonzero(~evidence.answered & (evidence.yes | evidence.no).any(axis=1))
         tagged = np.concatenate([np.flatnonzero(evidence.informative), decided])
         extras = tagged[~self.sample.holds[tagged]][: self._recipe.most_extras]
-        photos = np.concatenate([self.sample.photos, extras])
-        if not np.array_equal(photos, self._widened.photos):
-            self._widened = Network(self.sample.likeness, photos, self._recipe)
-        return Inference(self.sample, self._widened, evidence, names)
+        network: Network = self._network
+        if len(extras):
+            network = WiderNetwork(self._network, self.sample, extras)
+        return Inference(self.sample, network, evidence, names)

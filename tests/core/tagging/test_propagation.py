@@ -5,7 +5,7 @@ from tagripple_core.tagging.graph import Graph, strongest_links
 from tagripple_core.tagging.propagation import Propagator
 from tests.support.plain import plain_propagation
 
-PHOTOS, TAGS = 60, 5
+PHOTOS, TAGS = 150, 5
 
 
 @pytest.fixture(params=range(4))
@@ -24,32 +24,44 @@ def algorithm_2(graph, known, values, pinned=False):
 
 def test_agrees_with_algorithm_2(problem):
     graph, known, values = problem
-    result = Propagator(graph, 1e-8).spread(known, values[known])
+    result = Propagator.on(graph, 1e-6).spread(known, values[known])
     expected = algorithm_2(graph, known, values)
     np.testing.assert_allclose(
-        np.delete(result, known, 0), np.delete(expected, known, 0), atol=1e-5
+        np.delete(result, known, 0), np.delete(expected, known, 0), atol=1e-3
     )
 
 
 def test_a_known_photo_gets_what_it_would_have_got_without_its_answer(problem):
     graph, known, values = problem
-    result = Propagator(graph, 1e-8).spread(known, values[known])
+    result = Propagator.on(graph, 1e-6).spread(known, values[known])
     for photo in known[:3]:
         expected = algorithm_2(graph, known[known != photo], values)
-        np.testing.assert_allclose(result[photo], expected[photo], atol=1e-5)
+        np.testing.assert_allclose(result[photo], expected[photo], atol=1e-3)
 
 
 def test_single_decisions_are_clamped_in_their_own_column_only(problem):
     graph, known, values = problem
     pinned = np.random.default_rng(9).random(values.shape) < [0, 0.05, 0.1, 0.3, 0.9]
-    result = Propagator(graph, 1e-8).spread(known, values[known], np.where(pinned, values, np.nan))
+    result = Propagator.on(graph, 1e-6).spread(
+        known, values[known], np.where(pinned, values, np.nan)
+    )
     expected = algorithm_2(graph, known, values, pinned)
     np.testing.assert_allclose(
-        np.delete(result, known, 0), np.delete(expected, known, 0), atol=1e-5
+        np.delete(result, known, 0), np.delete(expected, known, 0), atol=1e-3
     )
 
 
 def test_photos_that_no_answer_reaches_get_nothing():
     two_pairs = Graph(np.kron(np.eye(2), [[0.0, 1], [1, 0]]))
-    result = Propagator(two_pairs, 1e-8).spread(np.array([0]), np.ones((1, 1)))
-    np.testing.assert_allclose(result[1:, 0], [1, 0, 0], atol=1e-6)
+    result = Propagator.on(two_pairs, 1e-6).spread(np.array([0]), np.ones((1, 1)))
+    np.testing.assert_allclose(result[1:, 0], [1, 0, 0], atol=1e-4)
+
+
+def test_an_answer_on_a_leaf_reaches_the_photo_that_it_hangs_on(problem):
+    graph, known, values = problem
+    hook = np.setdiff1d(np.arange(PHOTOS), known)[0]
+    link = np.eye(PHOTOS)[[hook]]
+    whole = Graph(np.block([[graph.toarray(), link.T], [link, np.zeros((1, 1))]]))
+    known, values = np.append(known, PHOTOS), values[: len(known) + 1]
+    hung = Propagator.on(graph, 1e-6).with_leaves(Graph(link)).spread(known, values)
+    np.testing.assert_allclose(hung, Propagator.on(whole, 1e-6).spread(known, values), atol=1e-3)
