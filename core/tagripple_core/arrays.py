@@ -7,6 +7,7 @@ Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
+Bytes = NDArray[np.uint8]
 Pixels = NDArray[np.uint8]
 """An upright sRGB picture, shaped (height, width, 3)."""
 
