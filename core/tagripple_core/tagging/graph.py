@@ -31,7 +31,9 @@ def build_graphs(likeness: Likeness, photos: Indices, recipe: Recipe) -> Graphs:
             links.append(strongest_links(similarity, recipe.neighbours, recipe.sharpness))
         blocks.append(links)
     directed = (Graph(sparse.vstack(parts)) for parts in zip(*blocks, strict=True))
-    general, *special = ((w + w.T) * (len(photos) / max(2 * float(w.data.sum()), 1e-12)) for w in directed)
+    general, *special = (
+        (w + w.T) * (len(photos) / max(2 * float(w.data.sum()), 1e-12)) for w in directed
+    )
     return Graphs(general, special)
 
 

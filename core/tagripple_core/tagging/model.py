@@ -89,7 +89,9 @@ def _spread_hints(network: Network, hints: Flags, rejected: Flags, mix: Doubles)
     """Scores from evidence for "yes" alone. They are only ever used to raise others."""
     tagged = np.flatnonzero(hints.any(axis=1))
     pins = np.where(rejected, 0, np.nan)
-    by_graph = [each.spread(tagged, hints[tagged].astype(float), pins) for each in network.for_keywords]
+    by_graph = [
+        each.spread(tagged, hints[tagged].astype(float), pins) for each in network.for_keywords
+    ]
     return np.asarray(
         np.clip(network.recipe.keyword_gain * np.einsum("gpc,gc->pc", by_graph, mix), 0, 1)
     )

@@ -29,7 +29,11 @@ class Rounds:
         self._shots = guesser.index.listing.shots
         positions = guesser.index.listing.by_file_id
         self._rounds = [
-            [_Entry(positions[e.file_id], e.blind, e.state) for e in stored if e.file_id in positions]
+            [
+                _Entry(positions[e.file_id], e.blind, e.state)
+                for e in stored
+                if e.file_id in positions
+            ]
             for stored in albums.rounds(album_id)
         ]
         open_rounds = (

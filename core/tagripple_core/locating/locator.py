@@ -1,0 +1,97 @@
+"""The whole method for one album: learn a tag's detector, and run it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
+
+from tagripple_core.arrays import Bytes
+from tagripple_core.errors import TagrippleError
+from tagripple_core.locating.boxes import Found
+from tagripple_core.locating.detector import Detector, best_threshold
+from tagripple_core.locating.feature_map import FeatureMap
+from tagripple_core.locating.learner import STAGE, learn
+from tagripple_core.locating.patches import PatchMap
+from tagripple_core.locating.sampling import KEPT_PHOTOS, some
+from tagripple_core.locating.supervision import Examples
+from tagripple_core.locating.templates import TemplateMap
+from tagripple_core.locating.tokens import Tokens
+from tagripple_core.locating.vocabulary import Vocabulary
+from tagripple_core.locating.words import WordMap
+from tagripple_core.progress import UNWATCHED, Watcher
+
+FEWEST_PHOTOS = 3
+"""How many photos with the tag, and how many without, are needed when no box is given."""
+
+
+class TooFewExamplesError(TagrippleError):
+    """The message does not name the tag, which only the caller knows."""
+
+
+class Locator:
+    def __init__(self, kind: str, photos: Sequence[Bytes]) -> None:
+        """`photos` has each photo's array from the `extractor` of the same kind.
+
+        It is only ever indexed, so it may load the arrays on demand.
+        """
+        self._kind, self._photos = kind, photos
+
+    def learn(self, examples: Examples, watcher: Watcher = UNWATCHED) -> Detector:
+        _check_enough(examples)
+        watcher.report(STAGE)
+        chosen = _affordable(examples)
+        features = self.feature_map(chosen)
+        lesson = learn(features, chosen, watcher)
+        threshold = best_threshold(lesson.true_scores, lesson.wrong_scores)
+        is_object = any(known.marked for known in examples.values()) or True
+        return Detector(features, lesson.weights, threshold, dict(examples), is_object)
+
+    def find(
+        self,
+        detector: Detector,
+        photos: Iterable[int] | None = None,
+        all_boxes: bool = False,
+        watcher: Watcher = UNWATCHED,
+    ) -> dict[int, Found]:
+        """The boxes in each of the photos, or in all. A score above 0 is confident.
+
+        A photo with the tag gets its given and latent boxes whatever they score. `all_boxes` adds
+        the weak boxes, and those of negative photos and of a tag that is no object.
+        """
+        wanted = list(range(len(self._photos)) if photos is None else photos)
+        found = {}
+        for done, photo in enumerate(wanted):
+            watcher.report("Finding", done, len(wanted))
+            found[photo] = detector.find(photo, all_boxes)
+        return found
+
+    @cached_property
+    def feature_map(self) -> Callable[[Examples], FeatureMap]:
+        """Makes a tag's feature map. What all tags share is worked out once."""
+        if self._kind == "patches":
+            return partial(PatchMap, Tokens(self._photos))
+        if self._kind == "hog":
+            return partial(TemplateMap, self._photos)
+        words = WordMap(Vocabulary(self._photos))
+        return lambda _: words
+
+
+def _check_enough(examples: Examples) -> None:
+    if any(len(known.boxes) for known in examples.values()):
+        return
+    positive = sum(known.positive for known in examples.values())
+    negative = sum(known.negative for known in examples.values())
+    if min(positive, negative) < FEWEST_PHOTOS:
+        raise TooFewExamplesError(
+            f"Too few examples: {positive} with the tag and {negative} without. "
+            f"Draw a box, or answer at least {FEWEST_PHOTOS} photos of each kind."
+        )
+
+
+def _affordable(examples: Examples) -> Examples:
+    """A sample of a large album's examples, in which marked photos go first."""
+    marked = [p for p, known in examples.items() if known.marked or len(known.rejected)]
+    tagged = [p for p, known in examples.items() if known.positive and p not in marked]
+    negative = [p for p, known in examples.items() if known.negative and p not in marked]
+    chosen = some(marked, KEPT_PHOTOS * 2 // 3)
+    chosen += some(tagged, KEPT_PHOTOS * 2 // 3 - len(chosen))
+    chosen += some(negative, KEPT_PHOTOS - len(chosen))
+    return {photo: examples[photo] for photo in sorted(chosen)}

@@ -1,0 +1,41 @@
+"""An album's visual words: the clusters of its local descriptors."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from scipy.cluster.vq import vq
+
+from tagripple_core.arrays import Bytes, Floats, Indices
+from tagripple_core.locating.sampling import KEPT_PHOTOS, sample_album
+
+WORDS = 1000
+SAMPLE = 30_000
+ROUNDS = 6
+
+
+class Vocabulary:
+    def __init__(self, photos: Sequence[Bytes]) -> None:
+        self._photos = photos
+        sample = sample_album(photos, SAMPLE).astype(np.float32)
+        self._centres = _k_means(sample)
+        self.size = len(self._centres)
+        self.grid = lru_cache(KEPT_PHOTOS)(self._words)
+
+    def _words(self, photo: int) -> Indices:
+        """The word at each place, shaped (rows, columns)."""
+        rows, columns, depth = self._photos[photo].shape
+        descriptors = self._photos[photo].reshape(-1, depth).astype(np.float32)
+        words, _ = vq(descriptors, self._centres, check_finite=False)
+        return words.reshape(rows, columns).astype(np.intp)
+
+
+def _k_means(points: Floats) -> Floats:
+    """Lloyd's rounds. Unlike SciPy's, they drop an empty cluster without a warning."""
+    centres = np.random.default_rng(0).permutation(points)[:WORDS]
+    for _ in range(ROUNDS):
+        nearest, _ = vq(points, centres, check_finite=False)
+        _, starts, counts = np.unique(np.sort(nearest), return_index=True, return_counts=True)
+        sums = np.add.reduceat(points[np.argsort(nearest)], starts)
+        centres = (sums / counts[:, None]).astype(np.float32)
+    return centres

@@ -1,0 +1,39 @@
+"""The `words` feature map: the histograms of visual words in the box and in the whole photo."""
+
+import numpy as np
+
+from tagripple_core.arrays import Doubles, Floats, Indices
+from tagripple_core.locating.boxes import to_cells
+from tagripple_core.locating.feature_map import FeatureMap, Schedule
+from tagripple_core.locating.search import Subwindows, Windows
+from tagripple_core.locating.vocabulary import Vocabulary
+
+CELL = 2
+"""Boxes are searched in steps of this many words."""
+WHOLE = 1.0
+
+
+class WordMap(FeatureMap):
+    schedule = Schedule(cost=1000, searches=8, latent_steps=2)
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self.size = 2 * vocabulary.size
+
+    def describe(self, photo: int, boxes: Floats) -> Floats:
+        words = self._vocabulary.grid(photo)
+        corners = CELL * to_cells(boxes, words.shape[0] // CELL, words.shape[1] // CELL)
+        counts = np.empty((len(boxes), 2, self._vocabulary.size), np.float32)
+        counts[:, 1] = self._count(words) * WHOLE
+        for inside, (left, top, right, bottom) in zip(counts[:, 0], corners, strict=True):
+            inside[:] = self._count(words[top:bottom, left:right])
+        return counts.reshape(len(boxes), self.size) / words.size
+
+    def windows(self, photo: int, weights: Doubles) -> Windows:
+        words = self._vocabulary.grid(photo)
+        inside, whole = weights.reshape(2, -1)[:, words] / words.size
+        cells = inside.reshape(len(words) // CELL, CELL, -1, CELL).sum(axis=(1, 3))
+        return Subwindows(cells, whole.sum() * WHOLE)
+
+    def _count(self, words: Indices) -> Indices:
+        return np.bincount(words.ravel(), minlength=self._vocabulary.size)
