@@ -14,7 +14,7 @@ class Schedule:
     """How to train on one kind of features."""
 
     cost: float
-    """The paper's C: the weight of the risk against that of ½‖w‖²."""
+    """The paper's C: the weight of the risk against that of the regulariser."""
     searches: int
     """How often, at most, all photos are searched for wrong windows between latent steps."""
     latent_steps: int
@@ -29,6 +29,11 @@ class FeatureMap(ABC):
 
     size: int
     schedule: Schedule
+
+    @property
+    def anchor(self) -> Doubles:
+        """The weights that training starts from, and that the regulariser pulls towards."""
+        return np.zeros(self.size)
 
     @abstractmethod
     def describe(self, photo: int, boxes: Floats) -> Floats:

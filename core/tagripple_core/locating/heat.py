@@ -1,101 +1,133 @@
-"""How likely each patch is to show a tag's object, learned before any box is inferred."""
+"""Which patches show a tag's object. The latent boxes of `patches` start from this.
 
-from collections.abc import Iterable, Mapping
+What tells tagged photos from others is the object, but also its setting: rails, water, sky. The
+setting reaches the rim of the photo and the object seldom does, which separates the two.
+"""
 
+import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter
-from scipy.optimize import minimize
-from scipy.special import expit
 
-from tagripple_core.arrays import Doubles, Flags, Floats
+from tagripple_core.arrays import Flags, Floats
 from tagripple_core.locating.boxes import to_cells
+from tagripple_core.locating.logistic import Classifier, fit_logistic
+from tagripple_core.locating.sampling import sample_cells, some
 from tagripple_core.locating.supervision import Examples, Supervision
 from tagripple_core.locating.tokens import Tokens
 
-ROUNDS = 3
-SHARE = 0.5
-DECAY = 0.05
+MOST_PHOTOS = 150
 SAMPLE = 3000
-BOXED = 1
+ROUNDS = 3
+DECAY = 0.1
+WITNESSES = 20
+"""How many of a tagged photo's patches are taken to show the object, at first."""
+LOOKALIKES = 1500
+"""How many of the negative photos' most misleading patches each round learns from."""
+RIM = 2
+WARM = 0.5
+"""The share of its photo's highest heat from which a patch counts as the object."""
+MARK_WEIGHT = 4
+"""How many tagged photos one with a box is worth."""
+CB = 1
+BLUR = 0.8
 
 
-class Heat:
+def learn_heat(tokens: Tokens, examples: Examples) -> Classifier:
+    return _HeatLearner(tokens, examples).learn()
+
+
+class _HeatLearner:
     def __init__(self, tokens: Tokens, examples: Examples) -> None:
-        self._tokens = tokens
-        rng = np.random.default_rng(0)
-        positive = {p: tokens.grid(p) for p, known in examples.items() if known.positive}
-        negative = [tokens.grid(p) for p, known in examples.items() if known.negative]
-        elsewhere = (
-            _sample(rng, [g.reshape(-1, g.shape[2]) for g in negative], 2 * SAMPLE)
-            if negative
-            else np.empty((0, len(tokens.spreads)), np.float32)
-        )
-        typical = np.mean([g.mean(axis=(0, 1)) for g in positive.values()], axis=0)
-        central = np.mean([_centre_minus_rim(g, examples[p]) for p, g in positive.items()], axis=0)
-        maps = {
-            p: np.sqrt(_relative(g @ typical) * _relative(g @ central)) for p, g in positive.items()
-        }
+        boxed = some([p for p, known in examples.items() if len(known.boxes)], MOST_PHOTOS)
+        others = [p for p, known in examples.items() if known.positive and not len(known.boxes)]
+        photos = boxed + some(others, MOST_PHOTOS - len(boxed))
+        self._grids = [tokens.grid(photo) for photo in photos]
+        self._known = [examples[photo] for photo in photos]
+        self._boxed = len(boxed)
+        negatives = [tokens.grid(p) for p, known in examples.items() if known.negative]
+        self._negatives = sample_cells(negatives or [self._grids[0][:0]], 12 * SAMPLE)
+        # Whitening alone would trust the faint axes as much as the strong ones.
+        self._decays = DECAY * np.median(tokens.spreads) / tokens.spreads
+
+    def learn(self) -> Classifier:
+        cues = [self._telling().weights, self._central()]
+        if self._boxed and CB:
+            masks = [_boxed(g, known) for g, known in zip(self._grids, self._known[: self._boxed])]
+            cues = cues * (CB == 1) + [self._separate(masks, cues[0]).weights] * 2
         for _ in range(ROUNDS):
-            masks = {p: _mask(maps[p], examples[p]) for p in positive}
-            inside = _sample(rng, [g[masks[p]] for p, g in positive.items()], SAMPLE)
-            around = _sample(rng, [g[~masks[p]] for p, g in positive.items()], SAMPLE)
-            self._weights = _logistic(inside, np.vstack([around, elsewhere]))
-            maps = {p: self.chances(p) for p in positive}
+            masks = [_mask(*photo, cues) for photo in zip(self._grids, self._known, strict=True)]
+            classifier = self._separate(masks, cues[-1] if len(cues) != 2 else cues[0])
+            cues = [classifier.weights]
+        return classifier
 
-    def logits(self, photo: int) -> Floats:
-        return self._tokens.grid(photo) @ self._weights[:-1] + self._weights[-1]
+    def _telling(self) -> Classifier:
+        """Multiple-instance learning: some patches of each tagged photo are like no negative's."""
+        weights = np.mean([grid.mean(axis=(0, 1)) for grid in self._grids], axis=0)
+        for _ in range(ROUNDS):
+            witnesses = [_highest(grid, weights, WITNESSES) for grid in self._grids]
+            classifier = fit_logistic(
+                np.vstack(witnesses),
+                self._others(weights)[::1]
+                if len(self._negatives)
+                else np.vstack([g[_rim(g)] for g in self._grids]),
+                self._decays,
+            )
+            weights = classifier.weights
+        return classifier
 
-    def chances(self, photo: int) -> Floats:
-        return expit(self.logits(photo))
+    def _central(self) -> Floats:
+        """From the rims of the tagged photos towards their marks, or else their middles."""
+        steps = [
+            grid[_core(grid, known)].mean(axis=0) - grid[_rim(grid)].mean(axis=0)
+            for grid, known in zip(self._grids, self._known, strict=True)
+        ]
+        return np.asarray(np.mean(steps, axis=0))
+
+    def _separate(self, masks: list[Flags], earlier: Floats) -> Classifier:
+        photos = list(zip(self._grids, masks, strict=False))
+        photos += photos[: self._boxed] * (MARK_WEIGHT - 1)
+        inside = sample_cells([grid[mask] for grid, mask in photos], SAMPLE)
+        around = sample_cells([grid[~mask] for grid, mask in photos], SAMPLE)
+        return fit_logistic(inside, np.vstack([around, self._others(earlier)]), self._decays)
+
+    def _others(self, weights: Floats) -> Floats:
+        return np.vstack([self._negatives[::6], _highest(self._negatives, weights, LOOKALIKES)])
 
 
-def _mask(heat, known):
-    if len(known.boxes) and not known.latent:
-        mask = np.zeros(heat.shape, bool)
-        for left, top, right, bottom in to_cells(known.boxes, *heat.shape):
-            mask[top:bottom, left:right] = True
-        return mask
-    return heat >= SHARE * heat.max()
+def _mask(grid: Floats, known: Supervision, cues: list[Floats]) -> Flags:
+    """The object's patches: those in its boxes, or else those that all the cues agree on."""
+    if not known.latent:
+        return _boxed(grid, known)
+    heats = [cv2.GaussianBlur(grid @ cue, (0, 0), BLUR).clip(0) for cue in cues]
+    heat = np.prod(heats, axis=0) ** (1 / len(cues))
+    return np.asarray((heat >= WARM * heat.max()) | _boxed(grid, known))
 
 
-def _relative(scores):
-    smooth = gaussian_filter(scores, 0.8).clip(0)
-    return smooth / max(smooth.max(), 1e-9)
-
-
-def _centre_minus_rim(grid, known):
-    rows, columns, _ = grid.shape
-    rim = np.ones((rows, columns), bool)
-    rim[2:-2, 2:-2] = False
-    centre = (
-        _mask(grid[..., 0], known)
-        if len(known.boxes)
-        else np.s_[rows // 3 : -rows // 3, columns // 3 : -columns // 3]
+def _core(grid: Floats, known: Supervision) -> Flags:
+    if not known.marked:
+        return _covered(grid, np.array([[1 / 3, 1 / 3, 2 / 3, 2 / 3]], np.float32))
+    reach = 1 / np.array(grid.shape[1::-1], np.float32)
+    return _boxed(grid, known) | _covered(
+        grid, np.hstack([known.centres - reach, known.centres + reach])
     )
-    return grid[centre].reshape(-1, grid.shape[2]).mean(axis=0) - grid[rim].mean(axis=0)
 
 
-def _sample(rng, groups, count):
-    each = count // len(groups) + 1
-    return np.vstack(
-        [g[rng.integers(len(g), size=each if len(g) else 0)] if len(g) else g for g in groups]
-    )
+def _boxed(grid: Floats, known: Supervision) -> Flags:
+    return _covered(grid, known.boxes)
 
 
-def _logistic(yes, no):
-    tokens = np.vstack([yes, no])
-    labels = (np.arange(len(tokens)) < len(yes)).astype(np.float32)
+def _covered(grid: Floats, boxes: Floats) -> Flags:
+    mask = np.zeros(grid.shape[:2], bool)
+    for left, top, right, bottom in to_cells(boxes, *mask.shape):
+        mask[top:bottom, left:right] = True
+    return mask
 
-    def loss(parameters):
-        weights, bias = parameters[:-1].astype(np.float32), np.float32(parameters[-1])
-        logits = tokens @ weights + bias
-        errors = (expit(logits) - labels) / len(labels)
-        value = np.mean(np.logaddexp(0, logits) - labels * logits) + DECAY / 2 * weights @ weights
-        return float(value), np.append(errors @ tokens + DECAY * weights, errors.sum()).astype(
-            float
-        )
 
-    start = np.zeros(tokens.shape[1] + 1)
-    return minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 20}).x.astype(
-        np.float32
-    )
+def _rim(grid: Floats) -> Flags:
+    mask = np.ones(grid.shape[:2], bool)
+    mask[RIM:-RIM, RIM:-RIM] = False
+    return mask
+
+
+def _highest(grid: Floats, weights: Floats, count: int) -> Floats:
+    cells = grid.reshape(-1, grid.shape[-1])
+    return cells[np.argsort(cells @ weights)[-count:]]

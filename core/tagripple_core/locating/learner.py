@@ -9,7 +9,7 @@ from tagripple_core.locating.boxes import NO_BOXES, overlaps
 from tagripple_core.locating.cutting_planes import minimise
 from tagripple_core.locating.feature_map import FeatureMap
 from tagripple_core.locating.ranking import Objective, ranking
-from tagripple_core.locating.search import Query, Windows
+from tagripple_core.locating.search import Edges, Query, Windows
 from tagripple_core.locating.supervision import Examples, Supervision
 from tagripple_core.locating.working_set import WorkingSet
 from tagripple_core.progress import UNWATCHED, Watcher
@@ -53,9 +53,9 @@ class _Learner:
         self, features: FeatureMap, examples: Examples, watcher: Watcher, objective: Objective
     ) -> None:
         self._features, self._examples, self._watcher = features, examples, watcher
-        self._schedule = features.schedule
-        self._working_set = WorkingSet(features.size, objective)
-        self._weights: Doubles = np.zeros(features.size)
+        self._schedule, self._anchor = features.schedule, features.anchor
+        self._working_set = WorkingSet(features.anchor, objective)
+        self._shift: Doubles = np.zeros(features.size)
         self._latent = [photo for photo, known in examples.items() if known.latent]
         self._steps = 1 + self._schedule.latent_steps * bool(self._latent)
         self._searches = 0
@@ -71,8 +71,10 @@ class _Learner:
             truths = earlier | {p: self._impute(p, self._windows(p)) for p in self._latent}
             if _agreement(truths, earlier) >= SETTLED:
                 break
-        scored, _ = self._working_set.most_violating(self._working_set.scores(self._weights))
-        return Lesson(self._weights, scored.true_scores, scored.wrong_scores[scored.losses > 0.5])
+        scored, _ = self._working_set.most_violating(self._working_set.scores(self._shift))
+        return Lesson(
+            self._anchor + self._shift, scored.true_scores, scored.wrong_scores[scored.losses > 0.5]
+        )
 
     def _impute(self, photo: int, windows: Windows) -> Floats:
         self._tick()
@@ -86,37 +88,38 @@ class _Learner:
         expected_risk = -np.inf
         for _ in range(schedule.searches):
             self._gather_wrong_windows(truths)
-            risk = working_set.risk(working_set.scores(self._weights))
-            value = self._weights @ self._weights / 2 + schedule.cost * risk
+            risk = working_set.risk(working_set.scores(self._shift))
+            value = self._shift @ self._shift / 2 + schedule.cost * risk
             if schedule.cost * (risk - expected_risk) <= schedule.tolerance * value:
                 break
-            self._weights = minimise(
-                working_set, self._weights, schedule.cost, schedule.tolerance, self._tick
+            self._shift = minimise(
+                working_set, self._shift, schedule.cost, schedule.tolerance, self._tick
             )
-            expected_risk = working_set.risk(working_set.scores(self._weights))
+            expected_risk = working_set.risk(working_set.scores(self._shift))
             self._searches += 1
 
     def _gather_wrong_windows(self, truths: dict[int, Floats]) -> None:
         slots, boxes, described = [], [], []
         for photo, known in self._examples.items():
             self._tick()
-            wrong = np.vstack([known.rejected, *self._rivals(photo, truths.get(photo, NO_BOXES))])
+            rivals = self._rivals(photo, truths.get(photo, NO_BOXES))
+            wrong = np.vstack([known.rejected, *rivals], dtype=np.float32)
             slots += [(photo, slot) for slot in range(len(wrong))]
             boxes.append(wrong)
             described.append(self._features.describe(photo, wrong))
         self._working_set.add(np.array(slots), np.vstack(boxes), np.vstack(described))
 
-    def _rivals(self, photo: int, truths: Floats) -> list[Floats]:
+    def _rivals(self, photo: int, truths: Floats) -> list[Edges]:
         """The most violating windows, in a photo where it is known which ones are wrong."""
         known = self._examples[photo]
         if known.negative:
-            return [part.top(1, Query()).boxes for part in self._windows(photo).parts()]
+            return [part.best(Query())[0] for part in self._windows(photo).parts()]
         if known.positive and (self._schedule.trusts_prior or not known.latent):
-            return [self._windows(photo).top(1, Query(truths=truths)).boxes]
+            return [self._windows(photo).best(Query(truths=truths))[0]]
         return []
 
     def _windows(self, photo: int) -> Windows:
-        return self._features.windows(photo, self._weights)
+        return self._features.windows(photo, self._anchor + self._shift)
 
     def _tick(self) -> None:
         self._watcher.report(STAGE, self._searches, self._steps * self._schedule.searches)

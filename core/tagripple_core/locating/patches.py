@@ -1,119 +1,90 @@
-"""The `patches` feature map: DINOv2 tokens, averaged over a layout in and around the box."""
+"""The `patches` feature map: heat, edges and DINOv2 tokens, averaged in and around the box."""
 
 from functools import lru_cache
 
 import numpy as np
 from scipy.special import expit
 
-from tagripple_core.arrays import Doubles, Floats
+from tagripple_core.arrays import Doubles, Floats, unit_rows
 from tagripple_core.locating.feature_map import FeatureMap, Schedule
-from tagripple_core.locating.heat import Heat
-from tagripple_core.locating.search import ListedWindows, Subwindows, Windows
+from tagripple_core.locating.heat import learn_heat
+from tagripple_core.locating.layout import BANDS, CUTS, layout, region_means, shape_terms
+from tagripple_core.locating.sampling import KEPT_PHOTOS
+from tagripple_core.locating.search import ListedWindows, Windows
 from tagripple_core.locating.supervision import Examples
 from tagripple_core.locating.tokens import Tokens
 
-CUTS = (-0.25, 0, 1 / 3, 2 / 3, 1, 1.25)
 AXES = 32
-TOKEN = 0.05
-LOGIT = 0.2
+TOKEN = 0.1
 EDGE = 1.0
-SHAPE = 0.5
-WARM = 0.3
-COST = 10
-SEARCHES = 5
+SHAPE = 0.3
+PEAK = 0.1
+OFF = 0.3
+COST = 3
+SEARCHES = 3
 STEPS = 1
-GROW = 1.25
+GAIN = 2
+SOFT = 0.03
+RL = 0.3
+BIAS = 1.0
+GATE = 1
+W0 = (0.08, 0, -0.005, -0.06, 0, 0.05)
+HEAT = 1.0
 
 
 class PatchMap(FeatureMap):
     def __init__(self, tokens: Tokens, examples: Examples) -> None:
-        self._tokens, self.heat = tokens, Heat(tokens, examples)
-        self._bands = len(CUTS) - 1
+        self._tokens, self.heat = tokens, learn_heat(tokens, examples)
         self.schedule = Schedule(COST, SEARCHES, STEPS, trusts_prior=True)
-        self._channels = lru_cache(1300)(self._make_channels)
-        self.size = self._bands**2 * (AXES + 5) + 5
+        self._channels = lru_cache(KEPT_PHOTOS)(self._make_channels)
+        self.size = BANDS**2 * (AXES + 4) + 6
+
+    @property
+    def anchor(self) -> Doubles:
+        inside = np.diff(CUTS.clip(0, 1))
+        ring = (inside == 0) / 2
+        regions = np.zeros((BANDS, BANDS, AXES + 4))
+        regions[..., 0] = (
+            np.outer(inside, inside) - (np.outer(inside, ring) + np.outer(ring, inside)) / 2
+        ) / HEAT
+        return GAIN * np.append(regions, np.array(W0) / ([SHAPE] * 5 + [PEAK]))
 
     def _make_channels(self, photo):
         grid = self._tokens.grid(photo)
-        logits = self.heat.logits(photo)
-        u = grid[..., :64]
-        u = u / np.linalg.norm(u, axis=2, keepdims=True)
+        logits = self.heat.logits(grid)
+        peak = np.sort(logits, axis=None)[-8:].mean()
+        p = expit(logits + BIAS - RL * peak)
+        p /= max(p.max(), 0.1)
+        u = unit_rows(grid[..., :64])
         dx = 1 - np.einsum("ijk,ijk->ij", u[:, 1:], u[:, :-1])
         dy = 1 - np.einsum("ijk,ijk->ij", u[1:], u[:-1])
-        c = np.zeros((*logits.shape, AXES + 5), np.float32)
-        p = expit(logits)
-        c[..., 0] = p
-        c[..., 1] = LOGIT * logits.clip(0)
-        c[..., 2] = 0.3
-        c[:, 1:, 3] += dx * EDGE
-        c[:, :-1, 3] += dx * EDGE
-        c[1:, :, 4] += dy * EDGE
-        c[:-1, :, 4] += dy * EDGE
-        c[..., 5:] = grid[..., :AXES] * TOKEN * (p[..., None] if GATE else 1)
-        return c
+        c = np.zeros((*logits.shape, AXES + 4), np.float32)
+        c[..., 0] = p * HEAT
+        c[..., 1] = OFF
+        c[:, 1:, 2] += dx * EDGE
+        c[:, :-1, 2] += dx * EDGE
+        c[1:, :, 3] += dy * EDGE
+        c[:-1, :, 3] += dy * EDGE
+        c[..., 4:] = grid[..., :AXES] * TOKEN
+        if GATE:
+            c[..., 5 - 1 * GATE - (GATE == 2) :] *= p[..., None]
+        return c, peak * np.float32(PEAK)
 
     def describe(self, photo: int, boxes: Floats) -> Floats:
-        channels = self._channels(photo)
-        rows, columns, depth = channels.shape
-        down, across = _bands(boxes[:, 1::2], rows), _bands(boxes[:, ::2], columns)
-        strips = (down @ channels.reshape(rows, -1)).reshape(
-            len(boxes), self._bands, columns, depth
-        )
-        pooled = across[:, None] @ strips
-        return np.hstack([pooled.reshape(len(boxes), self.size - 5), _shapes(boxes, rows, columns)])
+        channels, peak = self._channels(photo)
+        means = region_means(channels, boxes).reshape(len(boxes), self.size - 6)
+        shapes = SHAPE * shape_terms(boxes, *channels.shape[:2])
+        return np.column_stack([means, shapes, np.full(len(boxes), peak)])
 
     def windows(self, photo: int, weights: Doubles) -> Windows:
-        channels = self._channels(photo)
+        channels, peak = self._channels(photo)
         rows, columns, depth = channels.shape
-        boxes, shapes, down, across = _layout(rows, columns)
-        single, bands = weights.astype(np.float32), self._bands
-        maps = channels.reshape(-1, depth) @ single[:-5].reshape(-1, depth).T
-        maps = (
-            maps.reshape(rows, columns, bands, bands)
-            .transpose(2, 0, 3, 1)
-            .reshape(bands * rows, -1)
-        )
-        scores = down @ (maps @ across)
-        return ListedWindows(boxes, scores.ravel() + single[-5:] @ shapes)
+        windows, single = layout(rows, columns), weights.astype(np.float32)
+        maps = channels.reshape(-1, depth) @ single[:-6].reshape(-1, depth).T
+        scores = windows.scores(maps.reshape(rows, columns, BANDS, BANDS))
+        scores += SHAPE * single[-6:-1] @ windows.shapes
+        scores += single[-1] * peak
+        return ListedWindows(windows.boxes, scores, SOFT * GAIN)
 
     def prior(self, photo: int) -> Windows:
-        chances = self.heat.chances(photo)
-        return Subwindows(chances - WARM * chances.max())
-
-
-GATE = False
-
-
-def _bands(spans, cells):
-    cuts = (spans[:, :1] + (spans[:, 1:] - spans[:, :1]) * np.array(CUTS, np.float32)) * cells
-    covered = np.clip(cuts[..., None] - np.arange(cells, dtype=np.float32), 0, 1)
-    return np.diff(covered, axis=1) / np.diff(cuts, axis=1)[..., None]
-
-
-def _shapes(boxes, rows, columns):
-    w, h = np.log((boxes[:, 2:] - boxes[:, :2]) * np.array([columns, rows], np.float32) / 10).T
-    return SHAPE * np.stack(
-        [w + h, w - h, (w - h) ** 2, (w + h) ** 2 / 4, (w + h) * (w - h) / 2], axis=1
-    )
-
-
-def _spans(cells):
-    sizes = cells / GROW ** np.arange(np.log(cells / 1.4) / np.log(GROW))
-    starts = [np.linspace(0, cells - s, 1 + round((cells - s) / max(s / 8, 1))) for s in sizes]
-    return (np.vstack([np.stack([a, a + s], 1) for a, s in zip(starts, sizes)]) / cells).astype(
-        np.float32
-    )
-
-
-@lru_cache(64)
-def _layout(rows, columns):
-    ys, xs = _spans(rows), _spans(columns)
-    boxes = np.empty((len(ys), len(xs), 4), np.float32)
-    boxes[..., ::2], boxes[..., 1::2] = xs, ys[:, None]
-    boxes = boxes.reshape(-1, 4)
-    return (
-        boxes,
-        _shapes(boxes, rows, columns).T.copy(),
-        _bands(ys, rows).reshape(len(ys), -1),
-        _bands(xs, columns).reshape(len(xs), -1).T.copy(),
-    )
+        return self.windows(photo, self.anchor)

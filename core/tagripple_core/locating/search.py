@@ -15,8 +15,8 @@ from tagripple_core.arrays import Doubles, Floats
 from tagripple_core.locating.boxes import NO_BOXES, NO_POINTS, Found
 
 SAME_BOX = 0.5
-"""The intersection over union from which a window counts as a rejected box."""
-SAME_OBJECT = 0.5
+"""The intersection over union from which two windows count as the same."""
+SAME_OBJECT = 0.3
 """The share of the smaller of two windows that may lie in the other, if both are to be found."""
 CENTRE_SLACK = 0.25
 """How far a marked centre may be from a window's, as a share of its width and of its height."""
@@ -49,23 +49,32 @@ class Windows(ABC):
         return [self]
 
     def top(self, count: int, query: Query, floor: float = -np.inf) -> Found:
-        """The best windows that score above `floor`, by greedy non-maximum suppression."""
-        boxes, scores = NO_BOXES, list[float]()
+        """The best objects that score above `floor`, by greedy non-maximum suppression."""
+        boxes, scores = [], []
         for _ in range(count):
-            box, score = self.best(query._replace(taken=np.vstack([query.taken, boxes])))
+            box, score = self.best(query)
             if score <= floor:
                 break
-            boxes = np.vstack([boxes, np.array(box, np.float32)])
+            boxes.append(self._refined(box, score, query))
             scores.append(score)
-        return Found(boxes, np.array(scores, np.float32))
+            query = query._replace(taken=np.vstack([query.taken, box], dtype=np.float32))
+        return Found.of(np.reshape(boxes, (-1, 4)), scores)
+
+    def _refined(self, box: Edges, score: float, query: Query) -> Edges:
+        return box
 
 
 class ListedWindows(Windows):
-    def __init__(self, boxes: Floats, scores: Floats) -> None:
-        self._boxes, self._scores = boxes, scores
+    """`softness` is the fall in score over which a window's vote on an object's edges fades."""
+
+    def __init__(self, boxes: Floats, scores: Floats, softness: float) -> None:
+        self._boxes, self._scores, self._softness = boxes, scores, softness
 
     def best(self, query: Query) -> tuple[Edges, float]:
         return _best_listed(self._boxes, self._scores, *query)
+
+    def _refined(self, box: Edges, score: float, query: Query) -> Edges:
+        return _vote(self._boxes, self._scores, box, score, self._softness, *query)
 
 
 class Subwindows(Windows):
@@ -99,6 +108,31 @@ def _best_listed(
             if score > best_score:
                 best, best_score = box, score
     return best, best_score
+
+
+@numba.njit(cache=True, nogil=True)
+def _vote(
+    boxes: Floats,
+    scores: Floats,
+    best: Edges,
+    best_score: float,
+    softness: float,
+    truths: Floats,
+    centres: Floats,
+    rejected: Floats,
+    taken: Floats,
+) -> Edges:
+    """The weighted mean of the allowed windows that are about the same as the best one."""
+    edges, total, winner = np.zeros(4), 0.0, np.array([best], np.float32)
+    for k in np.flatnonzero(scores > best_score - 4 * softness):
+        box = _edges(boxes, k)
+        if _least_overlap(box, box, winner) >= SAME_BOX:
+            score = scores[k] + _bonus(box, box, truths, centres, rejected, taken)
+            weight = np.exp((score - best_score) / softness)
+            for side in range(4):
+                edges[side] += weight * box[side]
+            total += weight
+    return edges[0] / total, edges[1] / total, edges[2] / total, edges[3] / total
 
 
 @numba.njit(cache=True, nogil=True)

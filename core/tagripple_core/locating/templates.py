@@ -18,6 +18,7 @@ CONTEXT = 1
 OVERHANG = 1
 """By how many cells a box may stick out of the photo."""
 PARTS = 20
+SOFTNESS = 0.1
 UNIT = 1 / 300
 """Turns the stored bytes back into HOG's own units."""
 
@@ -52,7 +53,7 @@ class TemplateMap(FeatureMap):
         template = weights.astype(np.float32).reshape(self._template)
         levels = _levels(self._pyramids[photo])
         boxes, scores = zip(*(_slide(level, template) for level in levels), strict=True)
-        return _Pyramid(np.concatenate(boxes), np.concatenate(scores))
+        return _Pyramid(np.concatenate(boxes), np.concatenate(scores), SOFTNESS)
 
     def _typical_aspect(self, examples: Examples) -> float:
         """Width over height of the given boxes; square without any."""
@@ -70,7 +71,7 @@ class _Pyramid(ListedWindows):
         """Runs of windows, which are bands of the fine levels and whole coarse ones."""
         count = min(PARTS, len(self._scores))
         runs = np.array_split(self._boxes, count), np.array_split(self._scores, count)
-        return [ListedWindows(*run) for run in zip(*runs, strict=True)]
+        return [ListedWindows(*run, SOFTNESS) for run in zip(*runs, strict=True)]
 
 
 def _levels(pyramid: Bytes) -> list[Bytes]:

@@ -8,14 +8,12 @@ from tagripple_core.arrays import Doubles, Floats, Indices
 from tagripple_core.locating.boxes import NO_BOXES, overlaps
 from tagripple_core.locating.ranking import Objective, Scored
 
-Slot = tuple[int, int]
-"""A photo and one part of its windows. Only a slot's most violating window counts."""
-
 
 class WorkingSet:
-    def __init__(self, size: int, objective: Objective) -> None:
-        self.size = size
-        self._objective = objective
+    """Weights are given as their shift from `anchor`."""
+
+    def __init__(self, anchor: Doubles, objective: Objective) -> None:
+        self._anchor, self._objective, size = anchor, objective, len(anchor)
         self._truths: Mapping[int, Floats] = {}
         self._true = np.empty((0, size), np.float32)
         self._true_photos: Indices = np.empty(0, np.intp)
@@ -32,7 +30,10 @@ class WorkingSet:
         self._measure_losses()
 
     def add(self, slots: Indices, boxes: Floats, features: Floats) -> None:
-        """Take in new wrong windows, and let go of those that no recent plane has used."""
+        """Take in new wrong windows, and let go of those that no recent plane has used.
+
+        A slot is a photo and one part of its windows. Only its most violating window counts.
+        """
         kept = np.flatnonzero(self._used)
         slots, boxes = np.vstack([self._slots[kept], slots]), np.vstack([self._boxes[kept], boxes])
         _, order = np.unique(np.hstack([slots, boxes]), axis=0, return_index=True)
@@ -42,9 +43,9 @@ class WorkingSet:
         self._used = np.zeros(len(order), bool)
         self._measure_losses()
 
-    def scores(self, weights: Doubles) -> Doubles:
+    def scores(self, shift: Doubles) -> Doubles:
         """Of the true boxes, then of the wrong windows."""
-        single = weights.astype(np.float32)
+        single = (self._anchor + shift).astype(np.float32)
         return np.concatenate([self._true @ single, self._wrong @ single], dtype=np.float64)
 
     def risk(self, scores: Doubles) -> float:
@@ -52,14 +53,15 @@ class WorkingSet:
         return self._objective(scored).violation(scored)
 
     def plane(self, scores: Doubles) -> tuple[Doubles, float]:
-        """ψ and δ of the most violated constraint, δ − w·ψ ≤ slack."""
+        """ψ and δ of the most violated constraint, δ − shift·ψ ≤ slack."""
         scored, rows = self.most_violating(scores)
         true_shares, wrong_shares, margin = self._objective(scored)
         violated = wrong_shares > 0
         self._used[rows[violated]] = True
         true = true_shares.astype(np.float32) @ self._true
         wrong = wrong_shares[violated].astype(np.float32) @ self._wrong[rows[violated]]
-        return np.asarray(true - wrong, np.float64), margin
+        normal = np.asarray(true - wrong, np.float64)
+        return normal, margin - normal @ self._anchor
 
     def most_violating(self, scores: Doubles) -> tuple[Scored, Indices]:
         true, wrong = scores[: len(self._true)], scores[len(self._true) :]
