@@ -32,8 +32,8 @@ class Propagator:
 
     def with_leaves(self, shares: Graph) -> Self:
         """With further photos, each of which hangs on the graph by its row of `shares`."""
-        across = shares @ self.covariance
-        among = shares @ across.T + np.eye(len(across))
+        across = np.asarray(shares @ self.covariance)
+        among = np.asarray(shares @ across.T) + np.eye(len(across))
         return type(self)(np.block([[self.covariance, across.T], [across, among]]))
 
     def spread(self, known: Indices, values: Doubles, pins: Doubles | None = None) -> Doubles:

@@ -113,7 +113,9 @@ def test_incomplete_keywords_teach_yes_but_never_no():
         truth & (np.random.default_rng(0).random(truth.shape) < 0.4) & (EVERYONE < 150)[:, None]
     )
     nobody, answered = EVERYONE < 0, play(tagger, (20,))
-    assert f1(tagger.infer(evidence(truth, nobody, keywords=keywords)), truth, EVERYONE < 150) > 0.5
+    _, guessed = tagger.infer(evidence(truth, nobody, keywords=keywords)).guesses(EVERYONE[150:])
+    assert guessed.sum() > 100
+    assert truth[150:][guessed].mean() > 0.85
     without, warm = (
         tagger.infer(evidence(truth, answered, keywords=k)) for k in (keywords & False, keywords)
     )
