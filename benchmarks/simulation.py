@@ -55,7 +55,11 @@ def play(
         answered[asked] = informative[asked] = unaided[asked] = True
         if user and number:
             given[exemplars], unaided[exemplars] = user(truth[exemplars], guessed[exemplars]), False
-            informative[exemplars] = (given[exemplars] != guessed[exemplars]).any(axis=1)
+            removed = (guessed & ~given).any(axis=1)
+            from_nothing = ~guessed.any(axis=1) & given.any(axis=1)
+            echoed = exemplars[~(removed | from_nothing)[exemplars]]
+            informative[echoed] = False
+            given[echoed] &= ~guessed[echoed]
 
         typed = given.any(axis=0)
         evidence = Evidence(

@@ -11,6 +11,9 @@ from tagripple_core.features.engines import checked_engine
 from tagripple_core.locations import Locations
 from tagripple_core.progress import UNWATCHED, Watcher
 from tagripple_core.records import (
+    Box,
+    Located,
+    Marks,
     Candidate,
     Edit,
     ExportReport,
@@ -32,6 +35,7 @@ from tagripple_core.workflows import (
     exploring,
     exporting,
     history,
+    marking,
     reorganising,
     suggesting,
 )
@@ -207,6 +211,30 @@ class Album:
 
     def similar(self, file: str, limit: int = 100) -> list[Match]:
         return exploring.similar(self._now(), file, limit)
+
+    # Locating.
+
+    def mark(self, marks: Iterable[Marks]) -> None:
+        """Say where tags are. Each entry replaces the earlier marks for its photo and tag."""
+        marking.mark(self._space, marks)
+
+    def marks(self, file: str) -> list[Marks]:
+        return marking.marks_of(self._space, file)
+
+    def locate(
+        self, wanted: Iterable[str] = (), features: str | None = None, *, all_boxes: bool = False, watcher: Watcher = UNWATCHED
+    ) -> Located:
+        """Learn where the `wanted` tags are, or all that have enough examples, and find them.
+
+        The boxes are kept. With `all_boxes` every photo's weak boxes come too, and none is kept.
+        """
+        from tagripple_core.workflows.locating import locate
+
+        return locate(self._now(), deciding.several(wanted), features, watcher, all_boxes=all_boxes)
+
+    def boxes(self, file: str | None = None, tag: str | None = None) -> list[Box]:
+        """The user's boxes and those that `locate` last found, less what the user has rejected."""
+        return marking.boxes(self._space, file, tag)
 
     # Exporting.
 

@@ -188,6 +188,7 @@ class Action(StrEnum):
     REVIEW = "review"
     RENAME = "rename"
     DELETE = "delete"
+    MARK = "mark"
 
 
 @dataclass(frozen=True)
@@ -202,3 +203,40 @@ class History:
     undo: Edit | None = None
     redo: Edit | None = None
     can_undo_export: bool = False
+
+
+@dataclass(frozen=True)
+class Marks:
+    """Where the user says that one tag is in one photo, in pixels of the upright photo."""
+
+    file: str
+    tag: str
+    boxes: tuple[tuple[float, ...], ...] = ()
+    """Left, top, right and bottom. Right and bottom are just outside the box."""
+    centres: tuple[tuple[float, ...], ...] = ()
+    """The x and y of each object that has no box."""
+    rejected: tuple[tuple[float, ...], ...] = ()
+    """Boxes that are wrong."""
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    file: str
+    tag: str
+    left: int
+    top: int
+    right: int
+    bottom: int
+    score: float | None
+    """Above 0 where the detector is confident. None for the user's own box."""
+
+    @property
+    def corners(self) -> tuple[int, int, int, int]:
+        return self.left, self.top, self.right, self.bottom
+
+
+@dataclass(frozen=True)
+class Located:
+    boxes: tuple[Box, ...]
+    passed_over: dict[str, str]
+    """Why a tag got no boxes, by its name."""

@@ -15,6 +15,9 @@ from tagripple_core import (
     Album,
     default_engine,
     evaluate,
+    LOCATING_FEATURES,
+    read_marks,
+    write_coco,
     format_answers,
     install_models,
     read_answers,
@@ -180,6 +183,50 @@ def _search(folder: str, text: tuple[str, ...], like: str | None, as_json: bool)
         click.echo(f"{match.file}\t{match.score:.2f}")
 
 
+@click.command("mark")
+@_folder
+@click.option("--csv", "table", type=_FILE, required=True, help="A table of boxes or centres.")
+@_json
+def _mark(folder: str, table: Path, as_json: bool) -> None:
+    """Say where tags are, in pixels of the upright photos.
+
+    The columns are file,tag,left,top,right,bottom for boxes, or file,tag,x,y for centres.
+    """
+    marks = read_marks(table)
+    with _indexed(folder) as album:
+        album.mark(marks)
+        output.print_status(album.status(), as_json=as_json)
+
+
+@click.command("locate")
+@_folder
+@click.argument("tags", metavar="[TAG]...", nargs=-1)
+@click.option("--features", type=click.Choice(LOCATING_FEATURES), help="What to learn from.")
+@click.option("--all", "all_boxes", is_flag=True, help="Also list every photo's weak boxes.")
+@_json
+def _locate(folder: str, tags: tuple[str, ...], features: str | None, all_boxes: bool, as_json: bool) -> None:
+    """Learn where tags are in the photos, and find them."""
+    with _indexed(folder) as album, output.progress_bars() as watcher:
+        located = album.locate(tags, features, all_boxes=all_boxes, watcher=watcher)
+    for name, why in located.passed_over.items():
+        output.say(f"Passed over {name!r}. {why}")
+    if as_json:
+        output.print_json(located)
+        return
+    for box in located.boxes:
+        click.echo("\t".join(map(str, (box.file, box.tag, *box.corners, f"{box.score:.2f}"))))
+
+
+@click.command("coco")
+@_folder
+@click.argument("file", type=_FILE)
+def _coco(folder: str, file: Path) -> None:
+    """Write the album's boxes to FILE, as COCO JSON."""
+    with Album(folder) as album:
+        write_coco(file, album.glance(), boxes := album.boxes())
+    output.say(f"Wrote {len(boxes)} boxes")
+
+
 @click.command("evaluate")
 @_folder
 @click.option("--truth", type=_FILE, required=True, help="A table of file,tags for every photo.")
@@ -205,4 +252,4 @@ def _evaluate(
         output.print_evaluation(evaluation, with_paper=with_paper)
 
 
-ALBUM_COMMANDS = [_scan, _next, _tag, _status, _list, _export, _search, _evaluate]
+ALBUM_COMMANDS = [_scan, _next, _tag, _status, _list, _export, _search, _mark, _locate, _coco, _evaluate]

@@ -13,6 +13,7 @@ _Key = QKeySequence.StandardKey
 _Role = QAction.MenuRole
 _FILE, _EDIT, _VIEW = tr("&File"), tr("&Edit"), tr("&View")
 _ROUND, _PHOTOS, _HELP = tr("R&ound"), tr("&Photos"), tr("&Help")
+_OBJECTS = tr("O&bjects")
 
 
 class Command(Enum):
@@ -57,6 +58,12 @@ class Command(Enum):
     MOVE_LINE = _PHOTOS, tr("Put the Line After This Photo"), "L"
     PREVIOUS_TAG = _PHOTOS, tr("Previous Tag"), "P"
     NEXT_TAG = _PHOTOS, tr("Next Tag"), "N"
+
+    LOCATE = _OBJECTS, tr("Find in Photos"), "F"
+    CROPS = _OBJECTS, tr("Show Crops"), "C"
+    MARK = _OBJECTS, tr("Mark Objects"), "B"
+    NEXT_BOX = _OBJECTS, tr("Select the Next Box"), "S"
+    SAVE_COCO = _OBJECTS, tr("Export Boxes as COCO…")
 
     SHORTCUTS = _HELP, tr("Keyboard Shortcuts"), "F1; Ctrl+/"
     ABOUT = _HELP, tr("About Tagripple"), "", _Role.AboutRole

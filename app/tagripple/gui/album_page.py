@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QStackedLayout, QWidget
@@ -19,7 +20,7 @@ from tagripple.gui.views.view import View
 from tagripple.gui.views.viewer import Viewer
 from tagripple.gui.widgets.building import STRETCH, ElidedLabel, Label, button, column, frame, row
 from tagripple.gui.widgets.notice import TaskProgress
-from tagripple_core import Progress
+from tagripple_core import Progress, write_coco
 
 
 class AlbumPage(QWidget):
@@ -91,7 +92,8 @@ class AlbumPage(QWidget):
             command: how for command, how, edit in steps if edit or not self.session.is_idle
         }
         tabs = {command: partial(self.turn_to, view) for command, view in self._views.items()}
-        return {**tabs, Command.FIND: self._find, **reversals, **self.view.handlers()}
+        coco = partial(dialogs.choose_file, self, tr("Export boxes"), "json", self.save_coco, saving=True)
+        return {**tabs, Command.FIND: self._find, Command.SAVE_COCO: coco, **reversals, **self.view.handlers()}
 
     def turn_to(self, view: View) -> None:
         self.view = view
@@ -101,6 +103,9 @@ class AlbumPage(QWidget):
         self._stack.setCurrentWidget(view)
         view.setFocus()
         self.handlers_changed.emit()
+
+    def save_coco(self, path: Path) -> None:
+        self.session.run(lambda album, _: write_coco(path, album.glance(), album.boxes()), changes=False)
 
     def _find(self) -> None:
         self.turn_to(self.browse)
@@ -112,7 +117,7 @@ class AlbumPage(QWidget):
 
     def _open_viewer(self, files: list[str], file: str) -> None:
         self._behind_viewer = self.view
-        self.viewer.open(files, file)
+        self.viewer.open(files, file, self.review.wanted if self.view is self.review else None)
         self.turn_to(self.viewer)
 
     def _close_viewer(self, file: str) -> None:

@@ -71,17 +71,17 @@ def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -
     _choose(dialog, then)
 
 
-def choose_text_file(
-    parent: QWidget, title: str, then: Callable[[Path], object], *, saving: bool
+def choose_file(
+    parent: QWidget, title: str, suffix: str, then: Callable[[Path], object], *, saving: bool
 ) -> None:
-    dialog = QFileDialog(parent, title, filter=tr("Text files (*.txt);;All files (*)"))
+    dialog = QFileDialog(parent, title, filter=f"*.{suffix};;*")
     dialog.setFileMode(
         QFileDialog.FileMode.AnyFile if saving else QFileDialog.FileMode.ExistingFile
     )
     dialog.setAcceptMode(
         QFileDialog.AcceptMode.AcceptSave if saving else QFileDialog.AcceptMode.AcceptOpen
     )
-    dialog.setDefaultSuffix("txt")
+    dialog.setDefaultSuffix(suffix)
     _choose(dialog, then)
 
 

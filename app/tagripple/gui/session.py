@@ -32,6 +32,8 @@ class Session(QObject):
     edited = Signal()
     reversed = Signal(object)
     """With the Edit that was undone or redone, or None if there was none."""
+    told = Signal(str)
+    """With news for the user."""
     failed = Signal(TagrippleError)
 
     def __init__(self, album: Album, parent: QObject) -> None:
@@ -45,7 +47,7 @@ class Session(QObject):
         # Edits have a lane of their own, so that they never wait for inference or an export.
         self._edits, self._work = Lane("edits", self), Lane("work", self)
         self._light = Lane("light", self)
-        for lane in (self._edits, self._work):
+        for lane in (self._edits, self._work, self._light):
             lane.failed.connect(self.failed)
 
     @property
@@ -138,7 +140,7 @@ class Session(QObject):
     def aside(
         self, key: Hashable, work: Callable[[], Result], then: Callable[[Result], object]
     ) -> None:
-        """For work that does not need the album, and so need not wait for it."""
+        """For quick work that needs no inference, and so need not wait for it."""
         self._light.submit(work, then, key=key)
 
     def undo(self) -> None:

@@ -15,6 +15,8 @@ class Cell(NamedTuple):
     file: str
     caption: str = ""
     mark: Literal["", "done", "guess"] = ""
+    crop: tuple[float, float, float, float] | None = None
+    """The part to show: left, top, width and height, in fractions of the photo."""
 
 
 @dataclass

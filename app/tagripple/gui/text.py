@@ -55,5 +55,6 @@ def describe_edit(edit: Edit) -> str:
         Action.REJECT: tr("Rejecting “{}”"),
         Action.REVIEW: tr("Review of “{}”"),
         Action.RENAME: tr("Renaming “{}”"),
+        Action.MARK: tr("Marking"),
         Action.DELETE: tr("Deleting “{}”"),
     }[edit.action].format(tag)

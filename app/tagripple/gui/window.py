@@ -115,6 +115,7 @@ class MainWindow(QMainWindow):
     def _show_album(self, album: Album) -> None:
         self._close_album()
         session = Session(album, self)
+        session.told.connect(self.notice.say)
         session.failed.connect(self._report)
         session.changed.connect(self._pass_on_notice)
         session.changed.connect(self._offer_commands)
@@ -173,16 +174,16 @@ class MainWindow(QMainWindow):
         handlers: dict[Command, Callable[[], object]] = {
             Command.OPEN: self._choose_album,
             Command.IMPORT_KEYWORDS: partial(
-                dialogs.choose_text_file,
+                dialogs.choose_file,
                 self,
-                tr("Import a keyword list"),
+                tr("Import a keyword list"), "txt",
                 self.import_keywords,
                 saving=False,
             ),
             Command.SAVE_KEYWORDS: partial(
-                dialogs.choose_text_file,
+                dialogs.choose_file,
                 self,
-                tr("Export the keyword list"),
+                tr("Export the keyword list"), "txt",
                 self._save_keywords,
                 saving=True,
             ),

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 CACHE_NAMES = {"patches": "patches-1", "hog": "hog-1", "words": "words-1"}
 """Names each kind's arrays in the cache, so a number must rise whenever they change."""
+LOCATING_FEATURES = tuple(CACHE_NAMES)
 
 
 class Extractor(NamedTuple):

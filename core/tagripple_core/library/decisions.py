@@ -19,9 +19,9 @@ class Basis(StrEnum):
 
     UNAIDED = "unaided"
     AIDED = "aided"
-    """Guesses were on show, and the user changed them."""
+    """Guesses were on show, and the user took some out."""
     ECHOED = "echoed"
-    """Guesses were on show, and the user let them pass."""
+    """Guesses were on show, and the user let them all pass, perhaps unread."""
 
 
 class Decision(NamedTuple):
@@ -29,6 +29,8 @@ class Decision(NamedTuple):
     exported: bool = False
     revoked: bool = False
     """Taken back after it was exported. It only remains for the next export to reverse."""
+    passed: bool = False
+    """A guess that the user let stand. It is their tag, but no evidence."""
 
 
 @dataclass
@@ -42,6 +44,13 @@ class Verdicts:
         standing = ((name, made) for name, made in self.decisions.items() if not made.revoked)
         return [name for name, made in standing if made.applies == applies]
 
+    @property
+    def passed(self) -> set[str]:
+        """The keys of the guesses that were only let stand."""
+        if self.answer != Basis.ECHOED:
+            return set()
+        return tags.keys(name for name, made in self.decisions.items() if made.passed)
+
 
 class Decisions:
     def __init__(self, database: Database) -> None:
@@ -53,10 +62,10 @@ class Decisions:
         verdicts: dict[int, Verdicts] = defaultdict(Verdicts)
         # One statement, so that an answer and its tags are seen together or not at all.
         for _, file_id, name, *flags in self._database.query(
-            """SELECT 0, file_id, NULL, basis, 0, 0 FROM answer
+            """SELECT 0, file_id, NULL, basis, 0, 0, 0 FROM answer
                WHERE file_id IN (SELECT value FROM json_each(?1))
                UNION ALL
-               SELECT decision.rowid, file_id, name, applies, exported, revoked
+               SELECT decision.rowid, file_id, name, applies, exported, revoked, passed
                FROM decision JOIN tag ON tag.id = tag_id
                WHERE file_id IN (SELECT value FROM json_each(?1))
                ORDER BY 1""",
@@ -74,7 +83,7 @@ class Decisions:
         rows = self._database.query(
             """SELECT content, json_group_array(name)
                FROM decision JOIN tag ON tag.id = tag_id JOIN file ON file.id = file_id
-               WHERE applies AND NOT revoked AND content NOT NULL
+               WHERE applies AND NOT revoked AND NOT passed AND content NOT NULL
                      AND file_id NOT IN (SELECT value FROM json_each(?))
                GROUP BY file_id ORDER BY max(decision.rowid) DESC LIMIT ?""",
             *(json.dumps(except_ids), limit),

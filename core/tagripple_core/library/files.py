@@ -131,7 +131,7 @@ class Files:
         if twin:
             query("INSERT INTO answer SELECT ?, basis FROM answer WHERE file_id = ?", file_id, twin)
             query(
-                """INSERT INTO decision SELECT ?, tag_id, applies, exported, revoked, felt
+                """INSERT INTO decision SELECT ?, tag_id, applies, exported, revoked, passed, felt
                    FROM decision WHERE file_id = ?""",
                 *(file_id, twin),
             )

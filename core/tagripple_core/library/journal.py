@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from tagripple_core.library.database import Database
 from tagripple_core.library.decisions import Basis, Decision, FileIds
+from tagripple_core.library.shapes import Marked
 from tagripple_core.library.vocabulary import Vocabulary
 from tagripple_core.records import Action
 
@@ -17,10 +18,11 @@ _Values = Sequence[Any] | None
 
 
 class _Row(NamedTuple):
-    """An answer has no tag, a spelling has no file, and a decision has both."""
+    """An answer has no tag, a spelling has no file, and a decision or a mark has both."""
 
     file_id: int | None
     tag_id: int | None
+    is_mark: bool = False
 
 
 class Step(NamedTuple):
@@ -44,9 +46,13 @@ class Editor:
         for file_id in ids:
             self._set(_Row(file_id, None), [basis])
 
-    def decide(self, ids: FileIds, name: str, *, applies: bool) -> None:
+    def decide(self, ids: FileIds, name: str, *, applies: bool, passed: bool = False) -> None:
         for file_id in ids:
-            self._set(_Row(file_id, self._tag_id(name)), Decision(applies))
+            self._set(_Row(file_id, self._tag_id(name)), Decision(applies, passed=passed))
+
+    def mark(self, ids: FileIds, name: str, marked: Marked) -> None:
+        for file_id in ids:
+            self._set(_Row(file_id, self._tag_id(name), is_mark=True), [json.dumps(marked)])
 
     def revoke(self, ids: FileIds, name: str) -> None:
         for file_id in ids:
@@ -88,7 +94,8 @@ class Journal:
                 *(album_id, action, tag),
             )
             self._database.execute_many(
-                "INSERT INTO edited_row VALUES (?, ?, ?, ?)",
+                """INSERT INTO edited_row (edit_id, file_id, tag_id, is_mark, other)
+                   VALUES (?, ?, ?, ?, ?)""",
                 [(edit_id, *row, json.dumps(values)) for row, values in editor.found.items()],
             )
 
@@ -113,7 +120,7 @@ class Journal:
                 self.has_changed = True
                 query("UPDATE edit SET undone = NOT undone WHERE id = ?", step.id)
                 for rowid, *row, other in query(
-                    "SELECT rowid, file_id, tag_id, other FROM edited_row WHERE edit_id = ?",
+                    "SELECT rowid, file_id, tag_id, is_mark, other FROM edited_row WHERE edit_id = ?",
                     step.id,
                 ):
                     present = _swap(self._database, _Row(*row), json.loads(other))
@@ -128,7 +135,11 @@ class Journal:
 def _swap(database: Database, row: _Row, values: _Values) -> _Values:
     """Give a row these values, or remove it, and return those that it had."""
     query = database.query
-    if row.file_id is None:
+    if row.is_mark:
+        earlier = query("SELECT shapes FROM mark WHERE file_id = ? AND tag_id = ?", *row[:2])
+        # An empty row stays, to tell the next export that the marks are gone.
+        query("REPLACE INTO mark VALUES (?, ?, ?)", *row[:2], *values or ["[]"])
+    elif row.file_id is None:
         earlier = query("SELECT name FROM tag WHERE id = ?", row.tag_id)
         query("UPDATE tag SET name = ? WHERE id = ?", *values or (), row.tag_id)
     elif row.tag_id is None:
@@ -144,12 +155,12 @@ def _swap_decision(database: Database, row: _Row, values: _Values) -> _Values:
     """A decision that a sidecar has felt is not removed but revoked, for an export to reverse."""
     rows = database.query(
         """DELETE FROM decision WHERE file_id = ? AND tag_id = ?
-           RETURNING applies, exported, revoked, felt""",
-        *row,
+           RETURNING applies, exported, revoked, passed, felt""",
+        *row[:2],
     )
-    earlier, felt = (Decision(*rows[0][:3]), rows[0][3]) if rows else (None, False)
+    earlier, felt = (Decision(*rows[0][:-1]), rows[0][-1]) if rows else (None, False)
     if not values and earlier and felt:
         values = earlier._replace(revoked=True)
     if values:
-        database.query("INSERT INTO decision VALUES (?, ?, ?, ?, ?, ?)", *row, *values, felt)
+        database.query("INSERT INTO decision VALUES (?, ?, ?, ?, ?, ?, ?)", *row[:2], *values, felt)
     return earlier

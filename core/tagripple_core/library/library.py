@@ -11,6 +11,7 @@ from tagripple_core.library.decisions import Decisions
 from tagripple_core.library.exports import Exports
 from tagripple_core.library.files import Files
 from tagripple_core.library.journal import Journal
+from tagripple_core.library.shapes import Shapes
 from tagripple_core.library.vocabulary import Vocabulary
 
 _log = logging.getLogger(__name__)
@@ -32,6 +33,7 @@ class Library:
         self.vocabulary = Vocabulary(self._database)
         self.decisions = Decisions(self._database)
         self.journal = Journal(self._database, self.vocabulary)
+        self.shapes = Shapes(self._database, self.vocabulary)
         self.albums = Albums(self._database)
         self.exports = Exports(self._database)
 

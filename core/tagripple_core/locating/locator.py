@@ -35,7 +35,7 @@ class Locator:
         self._kind, self._photos = kind, photos
 
     def learn(self, examples: Examples, watcher: Watcher = UNWATCHED) -> Detector:
-        _check_enough(examples)
+        check_enough(examples)
         watcher.report(STAGE)
         chosen = _affordable(examples)
         features = self.feature_map(chosen)
@@ -74,7 +74,7 @@ class Locator:
         return lambda _: words
 
 
-def _check_enough(examples: Examples) -> None:
+def check_enough(examples: Examples) -> None:
     if any(len(known.boxes) for known in examples.values()):
         return
     positive = sum(known.positive for known in examples.values())

@@ -13,7 +13,7 @@ class Evidence:
 
     answered: Flags
     informative: Flags
-    """Answered, other than by letting the guesses pass: a guess never turns into evidence."""
+    """Answered, other than by letting all guesses pass. Such an answer says only what it adds."""
     unaided: Flags
     """Answered with no guesses on show."""
     blind: Flags

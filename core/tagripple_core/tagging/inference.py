@@ -51,8 +51,7 @@ class Inference:
     def sources(self, photo: int, tag: int) -> Indices:
         """The photos with this tag that a guess of it came from, the most influential first."""
         inside, network = self._inside, self._network
-        echoed = inside.answered & ~inside.informative
-        holders = (inside.yes[:, tag] & ~echoed) | inside.keywords[:, tag]
+        holders = inside.yes[:, tag] | inside.keywords[:, tag]
         if not holders.any():
             return network.photos[:0]
         known = np.flatnonzero(inside.informative | holders | inside.no[:, tag])

@@ -39,7 +39,7 @@ def fit(network: Network, evidence: Evidence, name_matches: Doubles) -> Model:
     known = np.flatnonzero(evidence.informative)
     labels = evidence.labels()
     pins = with_last_column(np.where(evidence.no, 0, np.where(evidence.yes, 1, np.nan)), np.nan)
-    pins[evidence.answered] = np.nan
+    pins[evidence.informative] = np.nan
     # With no answer to say where a tag ends, one that the user accepted must fade like a keyword.
     hints = (with_last_column(evidence.keywords, 0) > 0) | ((pins == 1) & (len(known) == 0))
 

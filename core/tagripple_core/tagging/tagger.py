@@ -63,7 +63,7 @@ class Tagger:
         return np.asarray(photos[photos != exemplar])
 
     def infer(self, evidence: Evidence, names: NameMatches | None = None) -> Inference:
-        decided = np.flatnonzero(~evidence.answered & (evidence.yes | evidence.no).any(axis=1))
+        decided = np.flatnonzero(~evidence.informative & (evidence.yes | evidence.no).any(axis=1))
         tagged = np.concatenate([np.flatnonzero(evidence.informative), decided])
         extras = tagged[~self.sample.holds[tagged]][: self._recipe.most_extras]
         network: Network = self._network

@@ -31,30 +31,33 @@ def answer(
     with space.library.journal.edit(space.id, Action.ANSWER) as editor:
         for shot, earlier in with_verdicts(space, lists):
             names = lists[shot.name]
-            editor.mark_answered(shot.ids, _basis(shot, names, earlier, seen.get(shot.name)))
-            _replace_tags(editor, shot, earlier, names)
+            basis, passed = _basis(names, earlier, seen.get(shot.name))
+            editor.mark_answered(shot.ids, basis)
+            _drop_others(editor, shot, earlier, names)
+            for name in names:
+                accept(editor, shot.ids, earlier, name, passed=tags.key(name) in passed)
 
 
-def _replace_tags(editor: Editor, shot: Shot, earlier: Verdicts, names: list[str]) -> None:
+def _drop_others(editor: Editor, shot: Shot, earlier: Verdicts, names: list[str]) -> None:
     for name in earlier.names(applies=True):
         if tags.key(name) not in tags.implied_keys(names):
             editor.decide(shot.ids, name, applies=False)
         elif tags.key(name) not in tags.keys(names):
             editor.revoke(shot.ids, name)
-    for name in names:
-        accept(editor, shot.ids, earlier, name)
 
 
-def _basis(shot: Shot, names: list[str], earlier: Verdicts, shown: Suggestions | None) -> Basis:
-    held = earlier.names(applies=True)
+def _basis(names: list[str], earlier: Verdicts, shown: Suggestions | None) -> tuple[Basis, set[str]]:
+    """And the keys of the guesses that passed. Only taking one out shows that they were read."""
+    if earlier.answer in (Basis.UNAIDED, Basis.AIDED):
+        return earlier.answer, set()
     if earlier.answer:
-        corrected = earlier.answer == Basis.ECHOED and tags.keys(names) != tags.keys(held)
-        return Basis.AIDED if corrected else earlier.answer
-    if not (shown and shown.aided):
-        return Basis.UNAIDED
-    there_already = tags.keys([*held, *shot.file_tags.keywords])
-    guessed = tags.keys(tag.name for tag in shown.guesses)
-    return Basis.ECHOED if tags.keys(names) - there_already == guessed else Basis.AIDED
+        guessed = earlier.passed
+    elif shown and shown.aided:
+        guessed = tags.keys(tag.name for tag in shown.guesses)
+    else:
+        return Basis.UNAIDED, set()
+    all_passed = guessed <= tags.keys(names) if guessed else not names
+    return (Basis.ECHOED, guessed) if all_passed else (Basis.AIDED, set())
 
 
 def _evidently_shown(space: Workspace, lists: Mapping[str, list[str]]) -> dict[str, Suggestions]:
@@ -77,5 +80,7 @@ def _evidently_shown(space: Workspace, lists: Mapping[str, list[str]]) -> dict[s
         if guesses:
             odds.append(math.prod(tag.confidence for tag in guesses))
             matches += match
-    deviation = math.sqrt(sum(chance * (1 - chance) for chance in odds))
-    return shown if matches > sum(odds) + 3 * deviation + 1 else {}
+    by_luck = 3 * math.sqrt(sum(chance * (1 - chance) for chance in odds)) + 1
+    # In a long table luck explains little, but odds that are a little off explain much.
+    by_caution = (len(odds) - sum(odds)) * 2 / 3
+    return shown if matches > sum(odds) + max(by_luck, by_caution) else {}

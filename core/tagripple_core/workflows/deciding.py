@@ -14,19 +14,18 @@ def decide(space: Workspace, tag: str, accepted: Iterable[str], rejected: Iterab
     name, yes, no = tags.checked(tag), list(several(accepted)), list(several(rejected))
     action = Action.REVIEW if yes and no else Action.ACCEPT if yes else Action.REJECT
     with space.library.journal.edit(space.id, action, name) as editor:
-        for change, files in ((accept, yes), (reject, no)):
-            for shot, earlier in with_verdicts(space, files):
-                change(editor, shot.ids, earlier, name)
-                if earlier.answer == Basis.ECHOED:
-                    editor.mark_answered(shot.ids, Basis.AIDED)
+        for shot, earlier in with_verdicts(space, yes):
+            accept(editor, shot.ids, earlier, name)
+        for shot, earlier in with_verdicts(space, no):
+            reject(editor, shot.ids, earlier, name)
 
 
-def accept(editor: Editor, ids: FileIds, earlier: Verdicts, name: str) -> None:
+def accept(editor: Editor, ids: FileIds, earlier: Verdicts, name: str, *, passed: bool = False) -> None:
     """A child implies its parents, so they are rejected no longer."""
     for rejected in earlier.names(applies=False):
         if tags.key(rejected) in tags.lineage(tags.key(name))[:-1]:
             editor.revoke(ids, rejected)
-    editor.decide(ids, name, applies=True)
+    editor.decide(ids, name, applies=True, passed=passed)
 
 
 def reject(editor: Editor, ids: FileIds, earlier: Verdicts, name: str) -> None:

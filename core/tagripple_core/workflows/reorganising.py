@@ -6,6 +6,7 @@ from tagripple_core import tags
 from tagripple_core.errors import TagrippleError
 from tagripple_core.library.decisions import FileIds, Verdicts
 from tagripple_core.library.journal import Editor
+from tagripple_core.library.shapes import Marked
 from tagripple_core.records import Action
 from tagripple_core.workflows.deciding import accept, reject
 from tagripple_core.workflows.settling import claims
@@ -34,14 +35,15 @@ def rename_tag(space: Workspace, old_tag: str, new_tag: str) -> None:
                 editor.respell(tag_id, renamed(name))
         else:
             _carry_rejections(space, editor, old, renamed)
+            _carry_marks(space, editor, old, renamed)
         for ids, earlier, names in holders:
             for name in names:
                 if tags.key(name) not in tags.implied_keys(map(renamed, names)):
                     editor.decide(ids, name, applies=False)
                 elif tags.key(name) != tags.key(renamed(name)):
                     editor.revoke(ids, name)
-            for name in map(renamed, names):
-                accept(editor, ids, earlier, name)
+            for name in names:
+                accept(editor, ids, earlier, renamed(name), passed=tags.key(name) in earlier.passed)
 
 
 def _carry_rejections(
@@ -58,6 +60,19 @@ def _carry_rejections(
         for name in own.names(applies=False):
             if tags.is_under(name, {tags.key(old)}) and tags.key(renamed(name)) not in in_use:
                 editor.decide(shots[at].ids, renamed(name), applies=False)
+
+
+def _carry_marks(space: Workspace, editor: Editor, old: str, renamed: Callable[[str], str]) -> None:
+    photos = [shot.ids for shot in space.listing().shots]
+    for at, own in space.library.shapes.marks(photos).items():
+        by_key = {tags.key(name): marked for name, marked in own.items()}
+        moving = {name: marked for name, marked in own.items() if tags.is_under(name, {tags.key(old)})}
+        for name in moving:
+            del by_key[tags.key(name)]
+            editor.mark(photos[at], name, Marked())
+        for name, marked in moving.items():
+            there = by_key.get(tags.key(renamed(name)), Marked())
+            editor.mark(photos[at], renamed(name), Marked(*([*a, *b] for a, b in zip(there, marked, strict=True))))
 
 
 def _holders(space: Workspace, name: str) -> list[tuple[FileIds, Verdicts, list[str]]]:

@@ -23,7 +23,7 @@ def claims(in_files: FileTags, verdicts: Verdicts) -> Claims:
     dropped, restored = tags.keys(in_files.dropped), tags.keys(in_files.restored)
     keywords = _as_if_never_exported(in_files, verdicts)
     user, rejected = [], set()
-    for name, (applies, exported, revoked) in verdicts.decisions.items():
+    for name, (applies, exported, revoked, _) in verdicts.decisions.items():
         if revoked or (exported and tags.key(name) in (dropped if applies else restored)):
             continue
         if applies:

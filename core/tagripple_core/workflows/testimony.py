@@ -44,10 +44,12 @@ def gather_testimony(
     for row, (at, shot) in enumerate(zip(index.readable, index.readable_shots, strict=True)):
         if (own := verdicts.get(at)) is None and not any(shot.file_tags):
             continue
-        if own and own.answer:
+        own = own or Verdicts()
+        if own.answer:
             said.answers[row] = own.answer
             said.blind.extend([row] if at in blind else [])
-        user, file, rejected = claims(shot.file_tags, own or Verdicts())
+        user, file, rejected = claims(shot.file_tags, own)
+        user = [name for name in user if tags.key(name) not in own.passed]
         yes, keywords = tags.implied_keys(user), tags.implied_keys(file)
         for cells, keys in ((said.yes, yes), (said.no, rejected - yes), (said.keywords, keywords)):
             cells += sorted((row, columns[key]) for key in keys if key in columns)

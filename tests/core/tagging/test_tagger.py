@@ -137,8 +137,7 @@ def test_accepting_guesses_does_not_raise_the_estimate():
     own = play(tagger, (20,))
     honest = tagger.infer(evidence(truth, own))
     passed = ~own & (EVERYONE % 3 == 0)
-    echoed = np.where(passed[:, None], honest.guesses(EVERYONE)[1], truth)
-    lazy = tagger.infer(evidence(echoed, own | passed, informative=own, unaided=own))
+    lazy = tagger.infer(replace(evidence(truth, own), answered=own | passed))
     assert lazy.assessment()[0].estimate == pytest.approx(honest.assessment()[0].estimate, abs=0.02)
 
 

@@ -22,6 +22,9 @@ def paint_cell(
 ) -> None:
     """The picture is cropped to `fill` the box, or else shown whole."""
     frame = QRectF(box)
+    if pixmap and cell.crop:
+        sides = (pixmap.width(), pixmap.height()) * 2
+        pixmap = pixmap.copy(QRectF(*(f * side for f, side in zip(cell.crop, sides, strict=True))).toAlignedRect())
     if pixmap is None or pixmap.isNull():
         painter.fillRect(frame, colour("raised", 0.6))
         if pixmap is not None:

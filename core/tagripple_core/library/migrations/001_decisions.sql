@@ -22,7 +22,7 @@ CREATE TABLE tag (
 -- The user gave this photo a complete list of tags.
 CREATE TABLE answer (
     file_id  INTEGER PRIMARY KEY REFERENCES file,
-    -- Whether guesses were on show, and if so whether the answer was exactly those.
+    -- Whether guesses were on show, and if so whether the user left them all in.
     basis    TEXT NOT NULL CHECK (basis IN ('unaided', 'aided', 'echoed'))
 );
 
@@ -32,6 +32,7 @@ CREATE TABLE decision (
     applies  INTEGER NOT NULL,
     exported INTEGER NOT NULL,
     revoked  INTEGER NOT NULL,  -- Taken back after it was exported; the sidecar is yet to follow.
+    passed   INTEGER NOT NULL,  -- A guess that the user let stand, in an echoed answer.
     felt     INTEGER NOT NULL,  -- This or an earlier decision on the tag has reached the sidecar.
     UNIQUE (file_id, tag_id)
 );

@@ -10,8 +10,9 @@ from tagripple.gui.actions import Command, Handlers
 from tagripple.gui.preferences import Preferences
 from tagripple.gui.session import Session
 from tagripple.gui.sheets import Cell, Sheet
-from tagripple.gui.text import tag_path, tr
+from tagripple.gui.text import counted, tag_path, tr
 from tagripple.gui.views.review.cutoff_grid import CutoffGrid
+from tagripple.gui.views.review.ranking import Ranking, rank
 from tagripple.gui.views.review.tag_tree import TagTree
 from tagripple.gui.views.view import View
 from tagripple.gui.widgets.building import (
@@ -23,14 +24,7 @@ from tagripple.gui.widgets.building import (
     row,
     with_side_panel,
 )
-from tagripple_core import Album, Source, TagSummary
-
-
-class _Ranking(NamedTuple):
-    tag: str | None
-    sheet: Sheet
-    ranked: int = 0
-    cut: int = 0
+from tagripple_core import Album, Located, Source, TagSummary
 
 
 class ReviewView(View):
@@ -57,10 +51,14 @@ class ReviewView(View):
             8,
             self.title,
             STRETCH,
+            make(Command.LOCATE, tr("Find in photos")),
+            make(Command.CROPS, tr("Crops")),
             make(Command.RENAME_TAG, tr("Rename…"), "quiet"),
             make(Command.DELETE_TAG, tr("Delete"), "quiet"),
             margin=10,
         )
+        self._buttons[Command.CROPS].setCheckable(True)
+        self._crops = False
         self._hint = ElidedLabel(
             tr("Drag the line, or press L, to where the tag stops being right."), "muted"
         )
@@ -87,6 +85,8 @@ class ReviewView(View):
         handlers |= {
             Command.RENAME_TAG: partial(self._ask_for_name, tag),
             Command.DELETE_TAG: partial(self.session.edit, lambda album: album.delete_tag(tag)),
+            Command.LOCATE: partial(self._locate, tag),
+            Command.CROPS: self._toggle_crops,
             Command.PREVIOUS_TAG: partial(self.tree.step, -1),
             Command.NEXT_TAG: partial(self.tree.step, 1),
         }
@@ -106,7 +106,7 @@ class ReviewView(View):
     def show_overview(self) -> None:
         if self.session.overview.status is None:
             self.grid.when_empty = tr("Tags can be reviewed once the album is indexed.")
-            self._show_ranking(_Ranking(None, Sheet()))
+            self._show_ranking(Ranking(None, Sheet()))
         else:
             self.session.ask("tags", Album.tags, self._show_tags)
 
@@ -120,9 +120,9 @@ class ReviewView(View):
 
     def _choose(self) -> None:
         self.wanted = self.tree.tag
-        self.session.ask("ranking", partial(_rank, self.wanted), self._show_ranking)
+        self.session.ask("ranking", partial(rank, self.wanted, self.session.overview.photos, self._crops), self._show_ranking)
 
-    def _show_ranking(self, ranking: _Ranking) -> None:
+    def _show_ranking(self, ranking: Ranking) -> None:
         grid, another = self.grid, ranking.tag != self._shown
         self._shown = ranking.tag
         self.title.setText(tag_path(ranking.tag or ""))
@@ -146,6 +146,19 @@ class ReviewView(View):
         if self.grid.has_selection:
             self._resume_at = self.grid.sheet.places[self.grid.selection[0]]
         self.session.edit(lambda album: album.decide(tag, accept, reject))
+
+    def _locate(self, tag: str) -> None:
+        def report(located: Located) -> None:
+            photos = len({box.file for box in located.boxes})
+            found = counted("Found it in {} photo.", "Found it in {} photos.", photos)
+            self.session.told.emit(f"{tag_path(tag)}: {next(iter(located.passed_over.values()), found)}")
+            self._crops = photos > 0
+
+        self.session.run(lambda album, watcher: album.locate([tag], watcher=watcher), report, key="locate")
+
+    def _toggle_crops(self) -> None:
+        self._crops = not self._crops
+        self._choose()
 
     def _files(self, start: int, end: int) -> list[str]:
         return [cell.file for cell in self.grid.sheet.cells[start:end]]
@@ -174,18 +187,7 @@ class ReviewView(View):
         self._buttons[Command.REJECT_BELOW].setText(
             tr("Reject {} after it").format(grid.ranked - grid.cut)
         )
+        self._buttons[Command.CROPS].setChecked(self._crops)
         for command, made in self._buttons.items():
             made.setEnabled(command in handlers)
         self.handlers_changed.emit()
-
-
-def _rank(tag: str | None, album: Album) -> _Ranking:
-    found = album.candidates(tag) if tag else []
-    undecided = [one for one in found if one.source in (Source.INFERRED, None)]
-    sheet = Sheet().add(
-        tr("Guesses, the likeliest first"),
-        [Cell(one.file, f"{one.confidence:.0%}", "guess") for one in undecided],
-    )
-    for source, title in ((Source.USER, tr("Yours")), (Source.FILE, tr("From the files"))):
-        sheet.add(title, [Cell(one.file, mark="done") for one in found if one.source == source])
-    return _Ranking(tag, sheet, len(undecided), sum(one.source is not None for one in undecided))

@@ -1,0 +1,168 @@
+"""A photo with its boxes, on which the user can mark where a tag is."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+
+from tagripple.gui.pictures import Pictures
+from tagripple.gui.theme import colour
+from tagripple.gui.widgets.photo_canvas import PhotoCanvas
+from tagripple_core import Box, Marks, tags
+
+_REACH = 9
+"""How many pixels from a corner or a point a click may be, and how far it may slip."""
+_SHADOW = QColor(0, 0, 0, 130)
+
+
+class BoxCanvas(PhotoCanvas):
+    marked = Signal(Marks)
+    """With all the marks that one tag should now have in this photo."""
+    selection_changed = Signal()
+
+    def __init__(self, pictures: Pictures) -> None:
+        super().__init__(pictures)
+        self.boxes: list[Box] = []
+        self.selected: Box | None = None
+        self._marks: list[Marks] = []
+        self._tag: str | None = None
+        self._drag: QRectF | None = None
+        self._redrawing: Box | None = None
+
+    def show_shapes(self, boxes: list[Box], marks: list[Marks]) -> None:
+        self.boxes, self._marks = boxes, marks
+        self.select(self.selected if self.selected in boxes else None)
+
+    def mark_as(self, tag: str | None) -> None:
+        """While there is a tag to mark, dragging draws a box in place of panning."""
+        self._tag = tag
+        self.setCursor(Qt.CursorShape.CrossCursor if tag else Qt.CursorShape.ArrowCursor)
+
+    def select(self, box: Box | None) -> None:
+        self.selected = box
+        self.update()
+        self.selection_changed.emit()
+
+    def select_next(self) -> None:
+        place = self.boxes.index(self.selected) + 1 if self.selected else 0
+        self.select(self.boxes[place % len(self.boxes)])
+
+    def accept_selected(self) -> None:
+        if box := self.selected:
+            self._redraw(box.tag, box, box.corners)
+
+    def reject_selected(self) -> None:
+        """The user's own box is just removed. A found one is remembered as wrong."""
+        if box := self.selected:
+            marks = self._without(box.tag, box)
+            wrong = () if box.score is None else (box.corners,)
+            self.marked.emit(replace(marks, rejected=marks.rejected + wrong))
+
+    def on_screen(self, *coordinates: float) -> QRectF:
+        """Of a box, or of a point as an empty one, in the photo's pixels."""
+        frame = self.frame()
+        scale = frame.width() / (self.photo.width or 1 if self.photo else 1)
+        start, end = (frame.topLeft() + QPointF(*xy) * scale for xy in (coordinates[:2], coordinates[-2:]))
+        return QRectF(start, end)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for box in self.boxes:
+                if box != self._redrawing:
+                    self._paint_box(painter, self.on_screen(*box.corners), box.tag, box)
+            if self._drag is not None and self._tag:
+                self._paint_box(painter, self._drag.normalized(), self._tag, None)
+            for marks in self._marks:
+                for centre in marks.centres:
+                    painter.setPen(QPen(Qt.GlobalColor.white, 2))
+                    painter.setBrush(colour("accent"))
+                    painter.drawEllipse(self.on_screen(*centre).center(), 6, 6)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        point = event.position()
+        under = [box for box in self.boxes if self.on_screen(*box.corners).contains(point)]
+        self.select(min(under, key=lambda box: (box.right - box.left) * (box.bottom - box.top), default=None))
+        if event.button() == Qt.MouseButton.RightButton:
+            self.reject_selected()
+        elif self._tag:
+            self._redrawing, anchor = self._grabbed(point)
+            self._drag = QRectF(anchor, point)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._drag is None:
+            super().mouseMoveEvent(event)
+        else:
+            self._drag.setBottomRight(event.position())
+            self.update()
+
+    def mouseReleaseEvent(self, _: QMouseEvent) -> None:
+        drag, old = self._drag, self._redrawing
+        self._drag = self._redrawing = None
+        self.update()
+        if drag is None or not self._tag:
+            return
+        drawn = drag.normalized() & self.frame()
+        if min(drawn.width(), drawn.height()) > _REACH:
+            corners = (*self._in_pixels(drawn.topLeft()), *self._in_pixels(drawn.bottomRight()))
+            self._redraw(old.tag if old else self._tag, old, corners)
+        elif old is None and _is_near(drag.topLeft(), drag.bottomRight()) and self.frame().contains(drag.center()):
+            self._toggle_centre(self._tag, drag.center())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if not self._tag:
+            super().mouseDoubleClickEvent(event)
+
+    def _grabbed(self, point: QPointF) -> tuple[Box | None, QPointF]:
+        """The box that has a corner at this point, if any, and where a drag is anchored."""
+        for box in self.boxes:
+            shown = self.on_screen(*box.corners)
+            for corner in (shown.topLeft(), shown.topRight(), shown.bottomLeft(), shown.bottomRight()):
+                if _is_near(corner, point):
+                    return box, shown.center() * 2 - corner
+        return None, point
+
+    def _redraw(self, tag: str, old: Box | None, corners: tuple[float, ...]) -> None:
+        """A box takes the place of the centres inside it."""
+        marks, area = self._without(tag, old), self.on_screen(*corners)
+        centres = tuple(c for c in marks.centres if not area.contains(self.on_screen(*c).center()))
+        moved = (old.corners,) if old and old.score is not None and old.corners != corners else ()
+        self.marked.emit(Marks(marks.file, tag, (*marks.boxes, corners), centres, marks.rejected + moved))
+
+    def _toggle_centre(self, tag: str, point: QPointF) -> None:
+        marks = self._without(tag, None)
+        others = tuple(c for c in marks.centres if not _is_near(self.on_screen(*c).center(), point))
+        added = (self._in_pixels(point),) if others == marks.centres else ()
+        self.marked.emit(replace(marks, centres=others + added))
+
+    def _without(self, tag: str, box: Box | None) -> Marks:
+        assert self.photo
+        own = (marks for marks in self._marks if tags.key(marks.tag) == tags.key(tag))
+        marks = next(own, Marks(self.photo.file, tag))
+        return replace(marks, boxes=tuple(b for b in marks.boxes if not box or b != box.corners))
+
+    def _in_pixels(self, point: QPointF) -> tuple[int, int]:
+        assert self.photo
+        fractions = self.in_photo(point)
+        return round(fractions.x() * (self.photo.width or 0)), round(fractions.y() * (self.photo.height or 0))
+
+    def _paint_box(self, painter: QPainter, area: QRectF, tag: str, box: Box | None) -> None:
+        """Solid for the user's, dashed for a found one."""
+        found = box is not None and box.score is not None
+        width = 3 if box == self.selected else 1.6
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(QPen(_SHADOW, width + 2))
+        painter.drawRect(area)
+        painter.setPen(QPen(colour("accent"), width, Qt.PenStyle.DashLine if found else Qt.PenStyle.SolidLine))
+        painter.drawRect(area)
+        name = tags.levels(tag)[-1]
+        label = QRectF(area.topLeft(), painter.fontMetrics().size(0, name).toSizeF()).adjusted(0, 0, 12, 4)
+        painter.fillRect(label, colour("accent"))
+        painter.setPen(colour("on_accent"))
+        painter.drawText(label, Qt.AlignmentFlag.AlignCenter, name)
+
+
+def _is_near(first: QPointF, second: QPointF) -> bool:
+    return (first - second).manhattanLength() <= 1.5 * _REACH

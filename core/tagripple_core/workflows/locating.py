@@ -1,0 +1,122 @@
+"""Learning where an album's tags are from what its users have said, and finding them."""
+
+import io
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from tagripple_core import tags
+from tagripple_core.arrays import Bytes
+from tagripple_core.errors import TagrippleError
+from tagripple_core.features.locating import CACHE_NAMES, extractor
+from tagripple_core.library.cache import Cache, CacheEntry
+from tagripple_core.library.decisions import Basis
+from tagripple_core.library.shapes import Marked
+from tagripple_core.locating.locator import Locator, TooFewExamplesError, check_enough
+from tagripple_core.locating.supervision import Examples, Supervision
+from tagripple_core.progress import Watcher
+from tagripple_core.records import Located
+from tagripple_core.workflows.batches import fill_cache
+from tagripple_core.workflows.listing import Shot
+from tagripple_core.workflows.marking import Placed, as_array, as_box
+from tagripple_core.workflows.models import fetch_models
+from tagripple_core.workflows.pictures import picture
+from tagripple_core.workflows.snapshot import Snapshot
+
+
+def locate(
+    now: Snapshot, wanted: Iterable[str], kind: str | None, watcher: Watcher, *, all_boxes: bool
+) -> Located:
+    """With no tags named, all are tried, and those with too few examples are passed over."""
+    kind = kind or ("words" if now.index.engine == "paper" else "patches")
+    if kind not in CACHE_NAMES:
+        raise TagrippleError(f"Unknown features {kind!r}. Choose from {', '.join(CACHE_NAMES)}.")
+    named = list(tags.distinct(map(tags.checked, wanted)))
+    lessons, passed_over = _lessons(now, named or now.testimony.vocabulary)
+    if (named and passed_over) or not lessons:
+        reasons = (f"Cannot locate {name!r}. {why}" for name, why in passed_over.items())
+        raise TagrippleError(next(reasons, "The album has no tags to locate yet."))
+
+    shots = now.index.readable_shots
+    locator = Locator(kind, _extracted(now, kind, watcher))
+    boxes = []
+    for name, examples in lessons.items():
+        detector = locator.learn(examples, watcher)
+        if not detector.is_object:
+            passed_over[name] = "It seems to describe whole photos. Draw a box if it does not."
+        found = {
+            row: np.column_stack(own).astype(float).round(5).tolist()
+            for row, own in locator.find(detector, None, all_boxes, watcher).items()
+        }
+        if not all_boxes:
+            now.space.library.shapes.save_findings(name, {shots[row].ids: own for row, own in found.items()})
+        boxes += [as_box(shots[row], name, Placed(one[:4], one[4])) for row, own in found.items() for one in own]
+    return Located(tuple(boxes), passed_over)
+
+
+def _lessons(now: Snapshot, names: list[str]) -> tuple[dict[str, Examples], dict[str, str]]:
+    marks = now.space.library.shapes.marks([shot.ids for shot in now.index.readable_shots])
+    lessons, passed_over = {}, {}
+    for name in names:
+        if (column := now.testimony.column(name)) is None:
+            passed_over[name] = "No photo in this album has that tag."
+            continue
+        examples = _examples(now, column, marks)
+        try:
+            check_enough(examples)
+            lessons[now.testimony.vocabulary[column]] = examples
+        except TooFewExamplesError as error:
+            passed_over[name] = str(error)
+    return lessons, passed_over
+
+
+def _examples(now: Snapshot, column: int, marks: dict[int, dict[str, Marked]]) -> Examples:
+    """A photo that nobody has answered or judged is no negative, and a guess is no positive."""
+    said, key = now.testimony, {tags.key(now.testimony.vocabulary[column])}
+    present = {row: False for row, basis in said.answers.items() if basis != Basis.ECHOED}
+    rejected = {row for row, own in said.no if own == column}
+    present |= dict.fromkeys(rejected, False)
+    present |= {row: True for row, own in (*said.yes, *said.keywords) if own == column}
+    examples = {row: Supervision(applies) for row, applies in present.items()}
+    for row, own in marks.items():
+        marked = [shapes for name, shapes in own.items() if tags.is_under(name, key) and any(shapes)]
+        if marked and row not in rejected:
+            boxes, centres, wrong = ([s for shapes in lists for s in shapes] for lists in zip(*marked, strict=True))
+            if present.get(row):
+                examples[row] = Supervision(True, as_array(boxes, 4), as_array(centres, 2), as_array(wrong, 4))
+            else:
+                examples[row] = Supervision(present.get(row), rejected=as_array(wrong, 4))
+    return examples
+
+
+def _extracted(now: Snapshot, kind: str, watcher: Watcher) -> Sequence[Bytes]:
+    cache, models = now.space.cache, now.space.locations.models
+    shots = {shot.picture_key: shot for shot in now.index.readable_shots}
+    held = cache.holds(CACHE_NAMES[kind], list(shots))
+    if missing := [shot for key, shot in shots.items() if key not in held]:
+        if kind == "patches":
+            fetch_models("vision", models, watcher)
+        long_side, extract = extractor(kind, models)
+
+        def work(shot: Shot) -> list[CacheEntry]:
+            np.save(stream := io.BytesIO(), extract(picture(shot, long_side, cache)))
+            return [(CACHE_NAMES[kind], shot.picture_key, stream.getvalue())]
+
+        fill_cache(cache, work, missing, lambda done: watcher.report("Looking closely", len(held) + done, len(shots)))
+    return _CachedArrays(cache, CACHE_NAMES[kind], [s.picture_key for s in now.index.readable_shots])
+
+
+class _CachedArrays(Sequence[Bytes]):
+    """Loaded one at a time, since a large album's would not fit in memory."""
+
+    def __init__(self, cache: Cache, kind: str, keys: list[str]) -> None:
+        self._cache, self._kind, self._keys = cache, kind, keys
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def __getitem__(self, at: Any) -> Any:
+        if not (stored := self._cache.get(self._kind, [self._keys[at]])):
+            raise TagrippleError("The cache was emptied meanwhile. Try again.")
+        return np.load(io.BytesIO(*stored.values()))

@@ -1,0 +1,113 @@
+"""The user's boxes and centre points, and the boxes that a photo has as a result."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tagripple_core import tags
+from tagripple_core.arrays import Floats
+from tagripple_core.errors import TagrippleError
+from tagripple_core.library.decisions import Verdicts
+from tagripple_core.library.shapes import Marked, Shape
+from tagripple_core.locating.boxes import overlaps
+from tagripple_core.records import Action, Box, Marks
+from tagripple_core.workflows.deciding import accept, with_verdicts
+from tagripple_core.workflows.listing import Shot
+from tagripple_core.workflows.workspace import Workspace
+
+_SAME_OBJECT = 0.5  # Intersection over union.
+
+
+class Placed(NamedTuple):
+    """A box in fractions of the upright photo. The user's own have no score."""
+
+    corners: Shape
+    score: float | None
+
+
+def mark(space: Workspace, marks: Iterable[Marks]) -> None:
+    """Each replaces the earlier marks for its photo and tag. A box or a centre accepts the tag."""
+    merged: dict[tuple[str, str], tuple[str, Marked]] = {}
+    for own in marks:
+        shot, name = space.shot(own.file), tags.checked(own.tag)
+        _, earlier = merged.get((shot.name, tags.key(name)), (name, Marked()))
+        lists = zip(earlier, (own.boxes, own.centres, own.rejected), strict=True)
+        joined = ([*old, *(_in_fractions(shot, shape) for shape in new)] for old, new in lists)
+        merged[shot.name, tags.key(name)] = name, Marked(*joined)
+    with space.library.journal.edit(space.id, Action.MARK) as editor:
+        photos = with_verdicts(space, [file for file, _ in merged])
+        for (shot, earlier), (name, marked) in zip(photos, merged.values(), strict=True):
+            editor.mark(shot.ids, name, marked)
+            if marked.boxes or marked.centres:
+                accept(editor, shot.ids, earlier, name)
+
+
+def marks_of(space: Workspace, file: str) -> list[Marks]:
+    shot = space.shot(file)
+    return [
+        Marks(shot.name, name, *(tuple(_in_pixels(shot, s) for s in shapes) for shapes in marked))
+        for name, marked in space.library.shapes.marks([shot.ids]).get(0, {}).items()
+        if any(marked)
+    ]
+
+
+def boxes(space: Workspace, file: str | None, tag: str | None) -> list[Box]:
+    shots = space.listing().shots if file is None else [space.shot(file)]
+    return [
+        as_box(shots[at], name, one)
+        for at, own in sorted(placed_boxes(space, shots).items())
+        for name, placed in own.items()
+        if tag is None or tags.key(name) == tags.key(tag)
+        for one in placed
+    ]
+
+
+def placed_boxes(space: Workspace, shots: Sequence[Shot]) -> dict[int, dict[str, list[Placed]]]:
+    """The user's boxes, then the found ones that the user has neither redrawn nor rejected."""
+    ids = [shot.ids for shot in shots]
+    marks, findings = space.library.shapes.marks(ids), space.library.shapes.findings(ids)
+    verdicts = space.library.decisions.of(ids) if marks or findings else {}
+    result: dict[int, dict[str, list[Placed]]] = {}
+    for at in marks.keys() | findings.keys():
+        own_marks, own_findings = marks.get(at, {}), findings.get(at, {})
+        rejected = tags.keys((verdicts.get(at) or Verdicts()).names(applies=False))
+        result[at] = {
+            name: [] if tags.is_under(name, rejected) else _combined(own_marks.get(name, Marked()), own_findings.get(name, []))
+            for name in own_marks | own_findings
+        }
+    return result
+
+
+def as_box(shot: Shot, name: str, placed: Placed) -> Box:
+    left, top, right, bottom = _in_pixels(shot, placed.corners)
+    return Box(shot.name, name, left, top, max(right, left + 1), max(bottom, top + 1), placed.score)
+
+
+def as_array(shapes: Sequence[Shape], width: int) -> Floats:
+    return np.array(shapes, np.float32).reshape(-1, width)
+
+
+def _combined(marked: Marked, found: list[Shape]) -> list[Placed]:
+    judged = as_array([*marked.boxes, *marked.rejected], 4)
+    if len(judged):
+        closest = overlaps(as_array(found, 5)[:, :4], judged).max(axis=1)
+        found = [box for box, overlap in zip(found, closest, strict=True) if overlap < _SAME_OBJECT]
+    return [*(Placed(box, None) for box in marked.boxes), *(Placed(box[:4], box[4]) for box in found)]
+
+
+def _in_fractions(shot: Shot, shape: Shape) -> list[float]:
+    if shot.size is None:
+        raise TagrippleError(f"Cannot mark {shot.name}, whose size is not known.")
+    width, height = shot.size
+    fractions = [value / side for value, side in zip(shape, (width, height) * 2, strict=False)]
+    what = f"The {'box' if len(shape) == 4 else 'point'} {', '.join(f'{v:g}' for v in shape)} in {shot.name}"
+    if not all(0 <= fraction <= 1 for fraction in fractions):
+        raise TagrippleError(f"{what} is outside the photo, which is {width} × {height} upright.")
+    if len(shape) == 4 and (shape[2] - shape[0] < 1 or shape[3] - shape[1] < 1):
+        raise TagrippleError(f"{what} is empty: right must exceed left, and bottom must exceed top.")
+    return fractions
+
+
+def _in_pixels(shot: Shot, shape: Shape) -> tuple[int, ...]:
+    return tuple(round(value * side) for value, side in zip(shape, (shot.size or (0, 0)) * 2, strict=False))
