@@ -5,24 +5,24 @@ from tagripple_core.album import Album
 from tagripple_core.errors import CancelledError, DamagedDatabaseError, TagrippleError
 from tagripple_core.evaluation import Evaluation, RoundScore, evaluate
 from tagripple_core.features.engines import ENGINES, default_engine
-from tagripple_core.lists.answers import format_answers, read_answers
 from tagripple_core.features.locating import LOCATING_FEATURES
+from tagripple_core.lists.answers import format_answers, read_answers
 from tagripple_core.lists.coco import write_coco
-from tagripple_core.lists.marks import read_marks
 from tagripple_core.lists.keywords import format_keyword_list, read_keyword_list, write_keyword_list
+from tagripple_core.lists.marks import read_marks
 from tagripple_core.locations import Locations
 from tagripple_core.progress import Progress, Watcher
 from tagripple_core.records import (
     Action,
     Box,
-    Located,
-    Marks,
     Candidate,
     Edit,
     Estimate,
     ExportReport,
     History,
     Keyword,
+    Located,
+    Marks,
     Match,
     Photo,
     Problem,
@@ -48,14 +48,16 @@ from tagripple_core.workflows.housekeeping import (
 from tagripple_core.workflows.models import download_size, install_models
 from tagripple_core.xmp.targets import DEFAULT_TARGET, TARGETS
 
-__all__ = ["Box", "Located", "Marks", "write_coco", "read_marks", "LOCATING_FEATURES",
+__all__ = [
     "CAUTIONS",
     "DEFAULT_TARGET",
     "DEFAULT_TARGET_F1",
     "ENGINES",
+    "LOCATING_FEATURES",
     "TARGETS",
     "Action",
     "Album",
+    "Box",
     "CancelledError",
     "Candidate",
     "DamagedDatabaseError",
@@ -65,7 +67,9 @@ __all__ = ["Box", "Located", "Marks", "write_coco", "read_marks", "LOCATING_FEAT
     "ExportReport",
     "History",
     "Keyword",
+    "Located",
     "Locations",
+    "Marks",
     "Match",
     "Photo",
     "Problem",
@@ -93,8 +97,10 @@ __all__ = ["Box", "Located", "Marks", "write_coco", "read_marks", "LOCATING_FEAT
     "install_models",
     "read_answers",
     "read_keyword_list",
+    "read_marks",
     "recent_albums",
     "restore_library",
     "tags",
+    "write_coco",
     "write_keyword_list",
 ]

@@ -12,13 +12,13 @@ from tagripple_core.locations import Locations
 from tagripple_core.progress import UNWATCHED, Watcher
 from tagripple_core.records import (
     Box,
-    Located,
-    Marks,
     Candidate,
     Edit,
     ExportReport,
     History,
     Keyword,
+    Located,
+    Marks,
     Match,
     Photo,
     Round,
@@ -222,7 +222,12 @@ class Album:
         return marking.marks_of(self._space, file)
 
     def locate(
-        self, wanted: Iterable[str] = (), features: str | None = None, *, all_boxes: bool = False, watcher: Watcher = UNWATCHED
+        self,
+        wanted: Iterable[str] = (),
+        features: str | None = None,
+        *,
+        all_boxes: bool = False,
+        watcher: Watcher = UNWATCHED,
     ) -> Located:
         """Learn where the `wanted` tags are, or all that have enough examples, and find them.
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from tagripple.cli import main
-from tests.support.albums import checksums
+from tests.support.albums import checksums, make_target_album
 
 
 @pytest.fixture
@@ -114,3 +114,15 @@ def test_a_known_album_needs_no_heavy_import(ask, folder, table, truth):
     command = [sys.executable, "-X", "importtime", "-m", "tagripple", "status", folder]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert not [name for name in ("PySide6", "numba", "scipy", "cv2", "PIL") if name in imports]
+
+
+def test_marking_and_locating(run, ask, folder, tmp_path):
+    truth = make_target_album(folder)
+    rows = (f"{file},target,{','.join(map(str, truth[file]))}" for file in list(truth)[:8])
+    (tmp_path / "marks.csv").write_text("\n".join(["file,tag,left,top,right,bottom", *rows]))
+    assert ask("mark", "--csv", tmp_path / "marks.csv")["photos"] == 22
+    boxes = ask("locate", "target", "--features", "hog")["boxes"]
+    assert list(boxes[0]) == ["file", "tag", "left", "top", "right", "bottom", "score"]
+    assert "11.jpg" in {box["file"] for box in boxes}
+    assert run("coco", folder, tmp_path / "boxes.json")[0] == 0
+    assert len(json.loads((tmp_path / "boxes.json").read_text())["annotations"]) >= 12

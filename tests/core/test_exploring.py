@@ -95,3 +95,13 @@ def test_search_by_photo_works_on_every_engine_and_by_text_on_one(album, truth):
     assert {match.file[:-6] for match in album.similar("night00.jpg", 5)} == {"night"}
     with pytest.raises(TagrippleError, match="needs the language engine"):
         album.search("stars")
+
+
+def test_a_guess_that_was_left_in_is_no_evidence_but_a_tag_that_was_added_is(album, truth):
+    asked = play_round(album, truth)
+    file, *others = (file for file in truth if "night" in file and file not in asked)
+    album.answer({file: ["night", "stars"]}, {file: album.suggestions(file)})
+    assert all(file not in album.sources(other, "night") for other in others)
+    assert album.sources(others[0], "stars") == [file]
+    album.rename_tag("night", "dark")
+    assert all(file not in album.sources(other, "dark") for other in others)

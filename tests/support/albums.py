@@ -16,6 +16,16 @@ SCENES = {
     "snow": ((190, 195, 205), (250, 250, 255), ["snow", "winter"]),
 }
 START = datetime(2020, 1, 31, 9, 30)
+STORED_AS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_90,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_270,
+}
+"""What turns an upright picture into the one that is stored with each EXIF orientation."""
 SHARED_DATA = Path(__file__).parents[3] / "shared" / "data"
 
 needs_shared_data = pytest.mark.skipif(
@@ -85,3 +95,17 @@ def checksums(folder, pattern="*"):
         for path in folder.rglob(pattern)
         if path.is_file()
     }
+
+
+def make_target_album(folder):
+    """Twelve photos with a ringed target somewhere, then ten without. Gives each one's box."""
+    truth = {}
+    for number in range(22):
+        image = scene(list(SCENES)[number % 4], number, (240, 180))
+        left, top = np.random.default_rng(number).integers((5, 5), (160, 100)).tolist()
+        truth[f"{number:02}.jpg"] = (left, top, left + 72, top + 72) if number < 12 else None
+        for ring in range(0, 36, 6) if number < 12 else ():
+            box = (left + ring, top + ring, left + 71 - ring, top + 71 - ring)
+            ImageDraw.Draw(image).ellipse(box, "white" if ring % 12 else "black")
+        make_photo(folder / f"{number:02}.jpg", image)
+    return truth

@@ -11,16 +11,16 @@ from tagripple_core import (
     CAUTIONS,
     DEFAULT_TARGET,
     ENGINES,
+    LOCATING_FEATURES,
     TARGETS,
     Album,
     default_engine,
     evaluate,
-    LOCATING_FEATURES,
-    read_marks,
-    write_coco,
     format_answers,
     install_models,
     read_answers,
+    read_marks,
+    write_coco,
 )
 
 _FILE = click.Path(path_type=Path)
@@ -204,7 +204,9 @@ def _mark(folder: str, table: Path, as_json: bool) -> None:
 @click.option("--features", type=click.Choice(LOCATING_FEATURES), help="What to learn from.")
 @click.option("--all", "all_boxes", is_flag=True, help="Also list every photo's weak boxes.")
 @_json
-def _locate(folder: str, tags: tuple[str, ...], features: str | None, all_boxes: bool, as_json: bool) -> None:
+def _locate(
+    folder: str, tags: tuple[str, ...], features: str | None, all_boxes: bool, as_json: bool
+) -> None:
     """Learn where tags are in the photos, and find them."""
     with _indexed(folder) as album, output.progress_bars() as watcher:
         located = album.locate(tags, features, all_boxes=all_boxes, watcher=watcher)
@@ -252,4 +254,16 @@ def _evaluate(
         output.print_evaluation(evaluation, with_paper=with_paper)
 
 
-ALBUM_COMMANDS = [_scan, _next, _tag, _status, _list, _export, _search, _mark, _locate, _coco, _evaluate]
+ALBUM_COMMANDS = [
+    _scan,
+    _next,
+    _tag,
+    _status,
+    _list,
+    _export,
+    _search,
+    _mark,
+    _locate,
+    _coco,
+    _evaluate,
+]

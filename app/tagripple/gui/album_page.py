@@ -92,8 +92,16 @@ class AlbumPage(QWidget):
             command: how for command, how, edit in steps if edit or not self.session.is_idle
         }
         tabs = {command: partial(self.turn_to, view) for command, view in self._views.items()}
-        coco = partial(dialogs.choose_file, self, tr("Export boxes"), "json", self.save_coco, saving=True)
-        return {**tabs, Command.FIND: self._find, Command.SAVE_COCO: coco, **reversals, **self.view.handlers()}
+        coco = partial(
+            dialogs.choose_file, self, tr("Export boxes"), "json", self.save_coco, saving=True
+        )
+        return {
+            **tabs,
+            Command.FIND: self._find,
+            Command.SAVE_COCO: coco,
+            **reversals,
+            **self.view.handlers(),
+        }
 
     def turn_to(self, view: View) -> None:
         self.view = view
@@ -105,7 +113,9 @@ class AlbumPage(QWidget):
         self.handlers_changed.emit()
 
     def save_coco(self, path: Path) -> None:
-        self.session.run(lambda album, _: write_coco(path, album.glance(), album.boxes()), changes=False)
+        self.session.run(
+            lambda album, _: write_coco(path, album.glance(), album.boxes()), changes=False
+        )
 
     def _find(self) -> None:
         self.turn_to(self.browse)

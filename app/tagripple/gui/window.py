@@ -176,14 +176,16 @@ class MainWindow(QMainWindow):
             Command.IMPORT_KEYWORDS: partial(
                 dialogs.choose_file,
                 self,
-                tr("Import a keyword list"), "txt",
+                tr("Import a keyword list"),
+                "txt",
                 self.import_keywords,
                 saving=False,
             ),
             Command.SAVE_KEYWORDS: partial(
                 dialogs.choose_file,
                 self,
-                tr("Export the keyword list"), "txt",
+                tr("Export the keyword list"),
+                "txt",
                 self._save_keywords,
                 saving=True,
             ),

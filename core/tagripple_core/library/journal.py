@@ -120,7 +120,8 @@ class Journal:
                 self.has_changed = True
                 query("UPDATE edit SET undone = NOT undone WHERE id = ?", step.id)
                 for rowid, *row, other in query(
-                    "SELECT rowid, file_id, tag_id, is_mark, other FROM edited_row WHERE edit_id = ?",
+                    """SELECT rowid, file_id, tag_id, is_mark, other FROM edited_row
+                       WHERE edit_id = ?""",
                     step.id,
                 ):
                     present = _swap(self._database, _Row(*row), json.loads(other))

@@ -18,7 +18,8 @@ def write_coco(path: Path, photos: Sequence[Photo], boxes: Sequence[Box]) -> Non
     document = {
         "info": {"description": "Exported by Tagripple"},
         "images": [
-            {"id": image_ids[p.file], "file_name": p.file, "width": p.width, "height": p.height} for p in sized
+            {"id": image_ids[p.file], "file_name": p.file, "width": p.width, "height": p.height}
+            for p in sized
         ],
         "categories": [{"id": number, "name": name} for name, number in category_ids.items()],
         "annotations": [

@@ -46,7 +46,9 @@ def _drop_others(editor: Editor, shot: Shot, earlier: Verdicts, names: list[str]
             editor.revoke(shot.ids, name)
 
 
-def _basis(names: list[str], earlier: Verdicts, shown: Suggestions | None) -> tuple[Basis, set[str]]:
+def _basis(
+    names: list[str], earlier: Verdicts, shown: Suggestions | None
+) -> tuple[Basis, set[str]]:
     """And the keys of the guesses that passed. Only taking one out shows that they were read."""
     if earlier.answer in (Basis.UNAIDED, Basis.AIDED):
         return earlier.answer, set()

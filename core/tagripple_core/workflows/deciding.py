@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from tagripple_core import tags
-from tagripple_core.library.decisions import Basis, FileIds, Verdicts
+from tagripple_core.library.decisions import FileIds, Verdicts
 from tagripple_core.library.journal import Editor
 from tagripple_core.records import Action
 from tagripple_core.workflows.listing import Shot
@@ -20,7 +20,9 @@ def decide(space: Workspace, tag: str, accepted: Iterable[str], rejected: Iterab
             reject(editor, shot.ids, earlier, name)
 
 
-def accept(editor: Editor, ids: FileIds, earlier: Verdicts, name: str, *, passed: bool = False) -> None:
+def accept(
+    editor: Editor, ids: FileIds, earlier: Verdicts, name: str, *, passed: bool = False
+) -> None:
     """A child implies its parents, so they are rejected no longer."""
     for rejected in earlier.names(applies=False):
         if tags.key(rejected) in tags.lineage(tags.key(name))[:-1]:

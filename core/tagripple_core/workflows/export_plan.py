@@ -1,7 +1,7 @@
 """What an export would do to one photo's sidecars, worked out from their bytes as they are now."""
 
 import posixpath
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -13,9 +13,10 @@ from tagripple_core.records import Problem, SidecarChange, Source, Tag
 from tagripple_core.workflows.facts import embedded_packet
 from tagripple_core.workflows.listing import Shot
 from tagripple_core.xmp import files
-from tagripple_core.xmp.editing import apply_tags
+from tagripple_core.xmp.editing import Edit, apply_tags
 from tagripple_core.xmp.file_tags import FileTags
 from tagripple_core.xmp.packet import Packet
+from tagripple_core.xmp.regions import Corners, apply_boxes
 from tagripple_core.xmp.seeding import new_sidecar
 from tagripple_core.xmp.targets import Target
 
@@ -42,7 +43,12 @@ class _Sidecar(NamedTuple):
     packet: Packet | None
 
 
-def plan_shot(shot: Shot, target: Target, settle: Callable[[FileTags], tuple[Tag, ...]]) -> Plan:
+def plan_shot(
+    shot: Shot,
+    target: Target,
+    settle: Callable[[FileTags], tuple[Tag, ...]],
+    boxes: Mapping[str, Sequence[Corners]],
+) -> Plan:
     """If one of a photo's sidecars cannot be read, none is written: a new one could hide it."""
     sidecars = []
     for owner in shot.files:
@@ -62,13 +68,16 @@ def plan_shot(shot: Shot, target: Target, settle: Callable[[FileTags], tuple[Tag
     plan = Plan()
     for sidecar in sidecars:
         known = in_files if sidecar.packet else in_files.for_new_packet()
-        if sidecar.packet is None and only_theirs and not known.removed:
+        if sidecar.packet is None and only_theirs and not known.removed and not any(boxes.values()):
             plan.unchanged += 1
             continue
         siblings = [s.packet for s in sidecars if s.packet and s.owner is sidecar.owner]
         try:
             packet = sidecar.packet or _seed(sidecar.owner, siblings, target)
             edit = apply_tags(packet, wanted, known, shot.embedded_keywords)
+            orientation = shot.orientations[shot.files.index(sidecar.owner)]
+            if apply_boxes(packet, [tag.name for tag in wanted], boxes, orientation):
+                edit = edit or Edit((), ())
         except (OSError, TagrippleError) as error:
             plan.failed.append(Problem(sidecar.name, reason(error)))
             continue

@@ -8,6 +8,7 @@ from tagripple_core.errors import TagrippleError, reason
 from tagripple_core.progress import Watcher
 from tagripple_core.records import ExportReport, Problem, SidecarChange
 from tagripple_core.workflows.export_plan import Plan, Write, plan_shot
+from tagripple_core.workflows.marking import corners_to_export, placed_boxes
 from tagripple_core.workflows.snapshot import Snapshot
 from tagripple_core.workflows.workspace import Workspace
 from tagripple_core.xmp import files
@@ -21,6 +22,7 @@ class Export:
     def __init__(self, space: Workspace, target: Target, caution: float, watcher: Watcher) -> None:
         self._now = Snapshot(space, space.scan(watcher))
         self._shots = self._now.listing.shots
+        self._boxes = placed_boxes(space, self._shots)
         self._space, self._target, self._caution, self._watcher = space, target, caution, watcher
 
     def preview(self) -> ExportReport:
@@ -62,8 +64,9 @@ class Export:
             yield {at: self._plan(at) for at in positions[start : start + _PHOTOS_PER_BATCH]}
 
     def _plan(self, at: int) -> Plan:
+        boxes = corners_to_export(self._boxes.get(at, {}), self._caution)
         return plan_shot(
-            self._shots[at], self._target, partial(self._now.tags_of, at, self._caution)
+            self._shots[at], self._target, partial(self._now.tags_of, at, self._caution), boxes
         )
 
     def _report(self, plans: list[Plan]) -> ExportReport:

@@ -31,6 +31,8 @@ class Shot:
     taken: datetime | None
     new_orientation: int | None
     """Where a sidecar turns the photo another way than its own EXIF does."""
+    orientations: tuple[int, ...]
+    """For each file, the EXIF orientation that makes it upright; 1 if its container does that."""
     embedded_keywords: list[str]
     file_tags: FileTags
 
@@ -145,6 +147,7 @@ def _shot(
         facts=facts[0],
         taken=_time(next(filter(None, times), None)),
         new_orientation=None if facts[0].orientation in (None, turn) else turn,
+        orientations=tuple((turn or own.orientation) if own.orientation else 1 for own in facts),
         embedded_keywords=embedded,
         file_tags=file_tags,
     )

@@ -50,8 +50,14 @@ def locate(
             for row, own in locator.find(detector, None, all_boxes, watcher).items()
         }
         if not all_boxes:
-            now.space.library.shapes.save_findings(name, {shots[row].ids: own for row, own in found.items()})
-        boxes += [as_box(shots[row], name, Placed(one[:4], one[4])) for row, own in found.items() for one in own]
+            now.space.library.shapes.save_findings(
+                name, {shots[row].ids: own for row, own in found.items()}
+            )
+        boxes += [
+            as_box(shots[row], name, Placed(one[:4], one[4]))
+            for row, own in found.items()
+            for one in own
+        ]
     return Located(tuple(boxes), passed_over)
 
 
@@ -80,11 +86,17 @@ def _examples(now: Snapshot, column: int, marks: dict[int, dict[str, Marked]]) -
     present |= {row: True for row, own in (*said.yes, *said.keywords) if own == column}
     examples = {row: Supervision(applies) for row, applies in present.items()}
     for row, own in marks.items():
-        marked = [shapes for name, shapes in own.items() if tags.is_under(name, key) and any(shapes)]
+        marked = [
+            shapes for name, shapes in own.items() if tags.is_under(name, key) and any(shapes)
+        ]
         if marked and row not in rejected:
-            boxes, centres, wrong = ([s for shapes in lists for s in shapes] for lists in zip(*marked, strict=True))
+            boxes, centres, wrong = (
+                [s for shapes in lists for s in shapes] for lists in zip(*marked, strict=True)
+            )
             if present.get(row):
-                examples[row] = Supervision(True, as_array(boxes, 4), as_array(centres, 2), as_array(wrong, 4))
+                examples[row] = Supervision(
+                    True, as_array(boxes, 4), as_array(centres, 2), as_array(wrong, 4)
+                )
             else:
                 examples[row] = Supervision(present.get(row), rejected=as_array(wrong, 4))
     return examples
@@ -103,8 +115,15 @@ def _extracted(now: Snapshot, kind: str, watcher: Watcher) -> Sequence[Bytes]:
             np.save(stream := io.BytesIO(), extract(picture(shot, long_side, cache)))
             return [(CACHE_NAMES[kind], shot.picture_key, stream.getvalue())]
 
-        fill_cache(cache, work, missing, lambda done: watcher.report("Looking closely", len(held) + done, len(shots)))
-    return _CachedArrays(cache, CACHE_NAMES[kind], [s.picture_key for s in now.index.readable_shots])
+        fill_cache(
+            cache,
+            work,
+            missing,
+            lambda done: watcher.report("Looking closely", len(held) + done, len(shots)),
+        )
+    return _CachedArrays(
+        cache, CACHE_NAMES[kind], [s.picture_key for s in now.index.readable_shots]
+    )
 
 
 class _CachedArrays(Sequence[Bytes]):

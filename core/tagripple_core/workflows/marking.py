@@ -1,6 +1,7 @@
 """The user's boxes and centre points, and the boxes that a photo has as a result."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -31,8 +32,8 @@ def mark(space: Workspace, marks: Iterable[Marks]) -> None:
     merged: dict[tuple[str, str], tuple[str, Marked]] = {}
     for own in marks:
         shot, name = space.shot(own.file), tags.checked(own.tag)
-        _, earlier = merged.get((shot.name, tags.key(name)), (name, Marked()))
-        lists = zip(earlier, (own.boxes, own.centres, own.rejected), strict=True)
+        _, so_far = merged.get((shot.name, tags.key(name)), (name, Marked()))
+        lists = zip(so_far, (own.boxes, own.centres, own.rejected), strict=True)
         joined = ([*old, *(_in_fractions(shot, shape) for shape in new)] for old, new in lists)
         merged[shot.name, tags.key(name)] = name, Marked(*joined)
     with space.library.journal.edit(space.id, Action.MARK) as editor:
@@ -73,10 +74,23 @@ def placed_boxes(space: Workspace, shots: Sequence[Shot]) -> dict[int, dict[str,
         own_marks, own_findings = marks.get(at, {}), findings.get(at, {})
         rejected = tags.keys((verdicts.get(at) or Verdicts()).names(applies=False))
         result[at] = {
-            name: [] if tags.is_under(name, rejected) else _combined(own_marks.get(name, Marked()), own_findings.get(name, []))
+            name: []
+            if tags.is_under(name, rejected)
+            else _combined(own_marks.get(name, Marked()), own_findings.get(name, []))
             for name in own_marks | own_findings
         }
     return result
+
+
+def corners_to_export(placed: Mapping[str, list[Placed]], caution: float) -> dict[str, list[Shape]]:
+    """A found box is a guess, so a cautious export has the confident ones, and one without
+    guesses has none. Tags with the user's own boxes come first, as room for regions is short."""
+    least = math.inf if caution == 1 else 0 if caution else -math.inf
+    names = sorted(placed, key=lambda name: all(one.score is not None for one in placed[name]))
+    return {
+        n: [one.corners for one in placed[n] if one.score is None or one.score > least]
+        for n in names
+    }
 
 
 def as_box(shot: Shot, name: str, placed: Placed) -> Box:
@@ -93,7 +107,10 @@ def _combined(marked: Marked, found: list[Shape]) -> list[Placed]:
     if len(judged):
         closest = overlaps(as_array(found, 5)[:, :4], judged).max(axis=1)
         found = [box for box, overlap in zip(found, closest, strict=True) if overlap < _SAME_OBJECT]
-    return [*(Placed(box, None) for box in marked.boxes), *(Placed(box[:4], box[4]) for box in found)]
+    return [
+        *(Placed(box, None) for box in marked.boxes),
+        *(Placed(box[:4], box[4]) for box in found),
+    ]
 
 
 def _in_fractions(shot: Shot, shape: Shape) -> list[float]:
@@ -101,13 +118,18 @@ def _in_fractions(shot: Shot, shape: Shape) -> list[float]:
         raise TagrippleError(f"Cannot mark {shot.name}, whose size is not known.")
     width, height = shot.size
     fractions = [value / side for value, side in zip(shape, (width, height) * 2, strict=False)]
-    what = f"The {'box' if len(shape) == 4 else 'point'} {', '.join(f'{v:g}' for v in shape)} in {shot.name}"
+    numbers = ", ".join(f"{value:g}" for value in shape)
+    what = f"The {'box' if len(shape) == 4 else 'point'} {numbers} in {shot.name}"
     if not all(0 <= fraction <= 1 for fraction in fractions):
         raise TagrippleError(f"{what} is outside the photo, which is {width} × {height} upright.")
     if len(shape) == 4 and (shape[2] - shape[0] < 1 or shape[3] - shape[1] < 1):
-        raise TagrippleError(f"{what} is empty: right must exceed left, and bottom must exceed top.")
+        raise TagrippleError(
+            f"{what} is empty: right must exceed left, and bottom must exceed top."
+        )
     return fractions
 
 
 def _in_pixels(shot: Shot, shape: Shape) -> tuple[int, ...]:
-    return tuple(round(value * side) for value, side in zip(shape, (shot.size or (0, 0)) * 2, strict=False))
+    return tuple(
+        round(value * side) for value, side in zip(shape, (shot.size or (0, 0)) * 2, strict=False)
+    )

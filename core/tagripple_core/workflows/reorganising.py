@@ -66,13 +66,19 @@ def _carry_marks(space: Workspace, editor: Editor, old: str, renamed: Callable[[
     photos = [shot.ids for shot in space.listing().shots]
     for at, own in space.library.shapes.marks(photos).items():
         by_key = {tags.key(name): marked for name, marked in own.items()}
-        moving = {name: marked for name, marked in own.items() if tags.is_under(name, {tags.key(old)})}
+        moving = {
+            name: marked for name, marked in own.items() if tags.is_under(name, {tags.key(old)})
+        }
         for name in moving:
             del by_key[tags.key(name)]
             editor.mark(photos[at], name, Marked())
         for name, marked in moving.items():
             there = by_key.get(tags.key(renamed(name)), Marked())
-            editor.mark(photos[at], renamed(name), Marked(*([*a, *b] for a, b in zip(there, marked, strict=True))))
+            editor.mark(
+                photos[at],
+                renamed(name),
+                Marked(*([*a, *b] for a, b in zip(there, marked, strict=True))),
+            )
 
 
 def _holders(space: Workspace, name: str) -> list[tuple[FileIds, Verdicts, list[str]]]:

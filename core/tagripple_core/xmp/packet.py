@@ -68,15 +68,35 @@ class Packet:
         elements = (e for d in self._descriptions() for e in d.iterchildren(qualified(name)))
         return max((len(holder) for e in elements for holder in e.iter(*_CONTAINERS)), default=0)
 
-    def add_items(self, name: str, container: Container, items: Iterable[str]) -> None:
-        if not (items := list(items)):
-            return
-        element, *_ = self._as_lists(name, container) or [self._new_list(name, container)]
-        holder = next(element.iterchildren(*_CONTAINERS))
-        for item in items:
-            language = {qualified("xml:lang"): "x-default"} if container == "rdf:Alt" else {}
-            etree.SubElement(holder, _ITEM, language).text = item
-        etree.indent(element, space=" ", level=_PROPERTY_DEPTH)
+    def structures(self, name: str) -> list[etree._Element]:
+        """The items of a list, but not those of lists inside them."""
+        elements = (e for d in self._descriptions() for e in d.iterchildren(qualified(name)))
+        holders = (holder for e in elements for holder in e.iterchildren(*_CONTAINERS))
+        return [item for holder in holders for item in holder.iterchildren(_ITEM)]
+
+    def add_items(self, name: str, container: Container, texts: Iterable[str]) -> None:
+        language = {qualified("xml:lang"): "x-default"} if container == "rdf:Alt" else {}
+        items = []
+        for text in texts:
+            items.append(item := etree.Element(_ITEM, language))
+            item.text = text
+        self.add_structures(name, items, container)
+
+    def add_structures(
+        self, name: str, items: list[etree._Element], container: Container = "rdf:Bag"
+    ) -> None:
+        if items:
+            element, *_ = self._as_lists(name, container) or [self._new_list(name, container)]
+            next(element.iterchildren(*_CONTAINERS)).extend(items)
+            etree.indent(element, space=" ", level=_PROPERTY_DEPTH)
+
+    def remove_structures(self, name: str, doomed: Callable[[etree._Element], bool]) -> None:
+        """A list that is emptied goes too."""
+        if items := list(filter(doomed, self.structures(name))):
+            for item in items:
+                _detach(item)
+            if not self.structures(name):
+                self.remove(name)
 
     def remove_items(self, name: str, container: Container, doomed: Callable[[str], bool]) -> None:
         """An emptied list stays, since a reader would fall back to the photo's own without it."""

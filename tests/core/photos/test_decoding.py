@@ -6,19 +6,8 @@ import pytest
 from PIL import ExifTags, Image, ImageCms
 
 from tagripple_core.photos.metadata import read_metadata
-from tests.support.albums import START, make_photo, scene
+from tests.support.albums import START, STORED_AS, make_photo, scene
 from tests.support.xmp import SUBJECT, listed, xmp
-
-Turn = Image.Transpose
-STORED_AS = {
-    2: Turn.FLIP_LEFT_RIGHT,
-    3: Turn.ROTATE_180,
-    4: Turn.FLIP_TOP_BOTTOM,
-    5: Turn.TRANSPOSE,
-    6: Turn.ROTATE_90,
-    7: Turn.TRANSVERSE,
-    8: Turn.ROTATE_270,
-}
 
 
 def assert_shows(album, file, image):

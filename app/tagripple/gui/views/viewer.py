@@ -11,10 +11,10 @@ from tagripple.gui.preferences import Preferences
 from tagripple.gui.session import Session
 from tagripple.gui.text import day_and_time, tag_path, tr
 from tagripple.gui.views.view import View
+from tagripple.gui.widgets.box_canvas import BoxCanvas
 from tagripple.gui.widgets.building import STRETCH, ElidedLabel, Label, button, column, frame, row
 from tagripple.gui.widgets.chips import Chip, ChipBox
 from tagripple.gui.widgets.photo_canvas import ZOOM_STEP
-from tagripple.gui.widgets.box_canvas import BoxCanvas
 from tagripple_core import Source
 
 Key = Qt.Key
@@ -65,7 +65,10 @@ class Viewer(View):
         if canvas.boxes:
             handlers[Command.NEXT_BOX] = canvas.select_next
         if canvas.selected:
-            handlers |= {Command.ACCEPT: canvas.accept_selected, Command.REJECT: canvas.reject_selected}
+            handlers |= {
+                Command.ACCEPT: canvas.accept_selected,
+                Command.REJECT: canvas.reject_selected,
+            }
         return handlers
 
     def show_overview(self) -> None:
@@ -77,7 +80,11 @@ class Viewer(View):
             self.canvas.show_shapes([], [])
         self._show_photo()
         album = self.session.album
-        self.session.aside("shapes", lambda: (album.boxes(file), album.marks(file)), lambda both: self.canvas.show_shapes(*both))
+        self.session.aside(
+            "shapes",
+            lambda: (album.boxes(file), album.marks(file)),
+            lambda both: self.canvas.show_shapes(*both),
+        )
         for near in self._files[self._place : self._place + 2]:
             self.canvas.prefetch(near)
 
@@ -85,15 +92,29 @@ class Viewer(View):
         photo = self.session.overview.photos[self._files[self._place]]
         self.canvas.show_photo(photo)
         self._name.setText(photo.file)
-        self._details.setText(f"{day_and_time(photo.taken)}  ·  {self._place + 1} / {len(self._files)}")
+        self._details.setText(
+            f"{day_and_time(photo.taken)}  ·  {self._place + 1} / {len(self._files)}"
+        )
         marking = self._marking.isChecked()
         tag = (self.tag or next((own.name for own in photo.tags), None)) if marking else None
         self.canvas.mark_as(tag if photo.width else None)
         self._chips.show_chips(
-            [Chip(t.name, t.source, f"{t.confidence:.0%}" if t.source == Source.INFERRED else "", marked=t.name == tag) for t in photo.tags]
+            [
+                Chip(
+                    t.name,
+                    t.source,
+                    f"{t.confidence:.0%}" if t.source == Source.INFERRED else "",
+                    marked=t.name == tag,
+                )
+                for t in photo.tags
+            ]
         )
-        how = tr("Marking “{}”. Click its centre, drag a box or a corner, or right-click a wrong box.")
-        self._hint.setText(how.format(tag_path(tag)) if tag else tr("Give this photo a tag first, in Browse."))
+        how = tr(
+            "Marking “{}”. Click its centre, drag a box or a corner, or right-click a wrong box."
+        )
+        self._hint.setText(
+            how.format(tag_path(tag)) if tag else tr("Give this photo a tag first, in Browse.")
+        )
         self._hint.setVisible(marking)
 
     def _mark_as(self, tag: str) -> None:

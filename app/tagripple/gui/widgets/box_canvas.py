@@ -62,7 +62,9 @@ class BoxCanvas(PhotoCanvas):
         """Of a box, or of a point as an empty one, in the photo's pixels."""
         frame = self.frame()
         scale = frame.width() / (self.photo.width or 1 if self.photo else 1)
-        start, end = (frame.topLeft() + QPointF(*xy) * scale for xy in (coordinates[:2], coordinates[-2:]))
+        start, end = (
+            frame.topLeft() + QPointF(*xy) * scale for xy in (coordinates[:2], coordinates[-2:])
+        )
         return QRectF(start, end)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -84,7 +86,11 @@ class BoxCanvas(PhotoCanvas):
         super().mousePressEvent(event)
         point = event.position()
         under = [box for box in self.boxes if self.on_screen(*box.corners).contains(point)]
-        self.select(min(under, key=lambda box: (box.right - box.left) * (box.bottom - box.top), default=None))
+        self.select(
+            min(
+                under, key=lambda box: (box.right - box.left) * (box.bottom - box.top), default=None
+            )
+        )
         if event.button() == Qt.MouseButton.RightButton:
             self.reject_selected()
         elif self._tag:
@@ -108,7 +114,11 @@ class BoxCanvas(PhotoCanvas):
         if min(drawn.width(), drawn.height()) > _REACH:
             corners = (*self._in_pixels(drawn.topLeft()), *self._in_pixels(drawn.bottomRight()))
             self._redraw(old.tag if old else self._tag, old, corners)
-        elif old is None and _is_near(drag.topLeft(), drag.bottomRight()) and self.frame().contains(drag.center()):
+        elif (
+            old is None
+            and _is_near(drag.topLeft(), drag.bottomRight())
+            and self.frame().contains(drag.center())
+        ):
             self._toggle_centre(self._tag, drag.center())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -119,7 +129,12 @@ class BoxCanvas(PhotoCanvas):
         """The box that has a corner at this point, if any, and where a drag is anchored."""
         for box in self.boxes:
             shown = self.on_screen(*box.corners)
-            for corner in (shown.topLeft(), shown.topRight(), shown.bottomLeft(), shown.bottomRight()):
+            for corner in (
+                shown.topLeft(),
+                shown.topRight(),
+                shown.bottomLeft(),
+                shown.bottomRight(),
+            ):
                 if _is_near(corner, point):
                     return box, shown.center() * 2 - corner
         return None, point
@@ -129,7 +144,9 @@ class BoxCanvas(PhotoCanvas):
         marks, area = self._without(tag, old), self.on_screen(*corners)
         centres = tuple(c for c in marks.centres if not area.contains(self.on_screen(*c).center()))
         moved = (old.corners,) if old and old.score is not None and old.corners != corners else ()
-        self.marked.emit(Marks(marks.file, tag, (*marks.boxes, corners), centres, marks.rejected + moved))
+        self.marked.emit(
+            Marks(marks.file, tag, (*marks.boxes, corners), centres, marks.rejected + moved)
+        )
 
     def _toggle_centre(self, tag: str, point: QPointF) -> None:
         marks = self._without(tag, None)
@@ -146,7 +163,9 @@ class BoxCanvas(PhotoCanvas):
     def _in_pixels(self, point: QPointF) -> tuple[int, int]:
         assert self.photo
         fractions = self.in_photo(point)
-        return round(fractions.x() * (self.photo.width or 0)), round(fractions.y() * (self.photo.height or 0))
+        return round(fractions.x() * (self.photo.width or 0)), round(
+            fractions.y() * (self.photo.height or 0)
+        )
 
     def _paint_box(self, painter: QPainter, area: QRectF, tag: str, box: Box | None) -> None:
         """Solid for the user's, dashed for a found one."""
@@ -155,10 +174,14 @@ class BoxCanvas(PhotoCanvas):
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(QPen(_SHADOW, width + 2))
         painter.drawRect(area)
-        painter.setPen(QPen(colour("accent"), width, Qt.PenStyle.DashLine if found else Qt.PenStyle.SolidLine))
+        painter.setPen(
+            QPen(colour("accent"), width, Qt.PenStyle.DashLine if found else Qt.PenStyle.SolidLine)
+        )
         painter.drawRect(area)
         name = tags.levels(tag)[-1]
-        label = QRectF(area.topLeft(), painter.fontMetrics().size(0, name).toSizeF()).adjusted(0, 0, 12, 4)
+        label = QRectF(area.topLeft(), painter.fontMetrics().size(0, name).toSizeF()).adjusted(
+            0, 0, 12, 4
+        )
         painter.fillRect(label, colour("accent"))
         painter.setPen(colour("on_accent"))
         painter.drawText(label, Qt.AlignmentFlag.AlignCenter, name)

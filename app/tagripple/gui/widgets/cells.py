@@ -24,7 +24,9 @@ def paint_cell(
     frame = QRectF(box)
     if pixmap and cell.crop:
         sides = (pixmap.width(), pixmap.height()) * 2
-        pixmap = pixmap.copy(QRectF(*(f * side for f, side in zip(cell.crop, sides, strict=True))).toAlignedRect())
+        pixmap = pixmap.copy(
+            QRectF(*(f * side for f, side in zip(cell.crop, sides, strict=True))).toAlignedRect()
+        )
     if pixmap is None or pixmap.isNull():
         painter.fillRect(frame, colour("raised", 0.6))
         if pixmap is not None:

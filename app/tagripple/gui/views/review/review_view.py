@@ -1,7 +1,6 @@
 """One tag's photos by confidence, to accept or reject in bulk."""
 
 from functools import partial
-from typing import NamedTuple
 
 from PySide6.QtWidgets import QPushButton
 
@@ -9,7 +8,7 @@ from tagripple.gui import dialogs
 from tagripple.gui.actions import Command, Handlers
 from tagripple.gui.preferences import Preferences
 from tagripple.gui.session import Session
-from tagripple.gui.sheets import Cell, Sheet
+from tagripple.gui.sheets import Sheet
 from tagripple.gui.text import counted, tag_path, tr
 from tagripple.gui.views.review.cutoff_grid import CutoffGrid
 from tagripple.gui.views.review.ranking import Ranking, rank
@@ -24,7 +23,7 @@ from tagripple.gui.widgets.building import (
     row,
     with_side_panel,
 )
-from tagripple_core import Album, Located, Source, TagSummary
+from tagripple_core import Album, Located, TagSummary
 
 
 class ReviewView(View):
@@ -120,7 +119,11 @@ class ReviewView(View):
 
     def _choose(self) -> None:
         self.wanted = self.tree.tag
-        self.session.ask("ranking", partial(rank, self.wanted, self.session.overview.photos, self._crops), self._show_ranking)
+        self.session.ask(
+            "ranking",
+            partial(rank, self.wanted, self.session.overview.photos, self._crops),
+            self._show_ranking,
+        )
 
     def _show_ranking(self, ranking: Ranking) -> None:
         grid, another = self.grid, ranking.tag != self._shown
@@ -151,10 +154,14 @@ class ReviewView(View):
         def report(located: Located) -> None:
             photos = len({box.file for box in located.boxes})
             found = counted("Found it in {} photo.", "Found it in {} photos.", photos)
-            self.session.told.emit(f"{tag_path(tag)}: {next(iter(located.passed_over.values()), found)}")
+            self.session.told.emit(
+                f"{tag_path(tag)}: {next(iter(located.passed_over.values()), found)}"
+            )
             self._crops = photos > 0
 
-        self.session.run(lambda album, watcher: album.locate([tag], watcher=watcher), report, key="locate")
+        self.session.run(
+            lambda album, watcher: album.locate([tag], watcher=watcher), report, key="locate"
+        )
 
     def _toggle_crops(self) -> None:
         self._crops = not self._crops
