@@ -3,6 +3,8 @@
 import argparse
 import csv
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from contextlib import closing
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -91,9 +93,9 @@ def _voc_album(data: Path, folder: Path, count: int) -> tuple[Path, dict[str, li
     return folder, truth
 
 
-def print_table(header: list[str], rows: list[list[object]]) -> None:
+def print_table(header: list[str], rows: Iterable[Sequence[object]]) -> None:
     """As Markdown, for the docs."""
-    for row in (header, ["---"] * len(header), *rows):
+    for row in chain([header, ["---"] * len(header)], rows):
         cells = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row)
-        print(f"| {' | '.join(cells)} |")
-    print(flush=True)
+        print(f"| {' | '.join(cells)} |", flush=True)
+    print()

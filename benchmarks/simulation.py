@@ -1,16 +1,16 @@
 """Playing rounds on arrays, many times over, as different kinds of user."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from benchmarks.albums import LabelledAlbum
 from tagripple_core import CAUTIONS, Estimate
-from tagripple_core.arrays import Flags
+from tagripple_core.arrays import Flags, in_blocks, unit_rows
 from tagripple_core.tagging.evidence import Evidence
 from tagripple_core.tagging.names import NameMatches
-from tagripple_core.tagging.recipe import RECIPE, Recipe
+from tagripple_core.tagging.recipe import DAY, RECIPE, Recipe
 from tagripple_core.tagging.scoring import f1_scores
 from tagripple_core.tagging.tagger import Tagger
 
@@ -35,6 +35,30 @@ def variants(album: LabelledAlbum, seeds: int) -> Iterator[LabelledAlbum]:
     count = len(album.truth)
     for seed in range(seeds):
         yield album.part(np.random.default_rng(seed).permutation(count)[: int(SHARE_KEPT * count)])
+
+
+def perturbed(album: LabelledAlbum, count: int, tags: int | None = None) -> LabelledAlbum:
+    """Noisy copies of an album, each in a year of its own, and with tags of its own up to `tags`."""
+    random, size = np.random.default_rng(0), len(album.truth)
+    copy, source = np.divmod(random.permutation(count), size)
+    grown = album.part(source)
+    looks = grown.cues.looks
+    for rows in in_blocks(np.arange(count)):
+        looks[rows] = unit_rows(looks[rows] + random.normal(0, 0.02, looks[rows].shape))
+    cues = replace(grown.cues, seconds=grown.cues.seconds + copy * 365 * DAY)
+    if tags is None:
+        return replace(grown, cues=cues)
+    rows, columns = np.nonzero(grown.truth)
+    truth = np.zeros((count, tags), bool)
+    truth[rows, (columns + copy[rows] * album.truth.shape[1]) % tags] = True
+    return replace(grown, cues=cues, truth=truth)
+
+
+def answered_truly(truth: Flags, answered: Flags) -> Evidence:
+    yes = np.zeros(truth.shape, bool)
+    yes[answered] = truth[answered]
+    nothing = np.zeros(truth.shape, bool)
+    return Evidence(answered, answered, answered, answered & False, yes, nothing, nothing)
 
 
 def play(
