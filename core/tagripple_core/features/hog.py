@@ -60,8 +60,8 @@ def _steepest_gradients(pixels: Pixels) -> tuple[Floats, Floats]:
         for x in range(1, width - 1):
             steepest, best_dx, best_dy = 0, 0, 0
             for colour in range(colours):
-                dx = int(pixels[y, x + 1, colour]) - int(pixels[y, x - 1, colour])
-                dy = int(pixels[y + 1, x, colour]) - int(pixels[y - 1, x, colour])
+                dx = np.int64(pixels[y, x + 1, colour]) - np.int64(pixels[y, x - 1, colour])
+                dy = np.int64(pixels[y + 1, x, colour]) - np.int64(pixels[y - 1, x, colour])
                 if dx * dx + dy * dy > steepest:
                     steepest, best_dx, best_dy = dx * dx + dy * dy, dx, dy
             across[y, x], down[y, x] = best_dx, best_dy

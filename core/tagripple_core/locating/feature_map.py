@@ -27,13 +27,11 @@ class Schedule:
 class FeatureMap(ABC):
     """The joint feature map φ(photo, box) for one tag. Photos go by their place in the album."""
 
-    size: int
-    schedule: Schedule
-
-    @property
-    def anchor(self) -> Doubles:
+    def __init__(self, anchor: Doubles, schedule: Schedule) -> None:
+        self.anchor = anchor
         """The weights that training starts from, and that the regulariser pulls towards."""
-        return np.zeros(self.size)
+        self.size = len(anchor)
+        self.schedule = schedule
 
     @abstractmethod
     def describe(self, photo: int, boxes: Floats) -> Floats:

@@ -1,133 +1,132 @@
-"""Which patches show a tag's object. The latent boxes of `patches` start from this.
+"""Which cells show a tag's object. The latent boxes of `patches` start from this.
 
 What tells tagged photos from others is the object, but also its setting: rails, water, sky. The
 setting reaches the rim of the photo and the object seldom does, which separates the two.
 """
+
+from collections.abc import Callable
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from tagripple_core.arrays import Flags, Floats
 from tagripple_core.locating.boxes import to_cells
+from tagripple_core.locating.cells import Cells
 from tagripple_core.locating.logistic import Classifier, fit_logistic
-from tagripple_core.locating.sampling import sample_cells, some
+from tagripple_core.locating.sampling import SAMPLED_PHOTOS, sample_cells, some
 from tagripple_core.locating.supervision import Examples, Supervision
-from tagripple_core.locating.tokens import Tokens
 
 MOST_PHOTOS = 150
 SAMPLE = 3000
 ROUNDS = 3
 DECAY = 0.1
 WITNESSES = 20
-"""How many of a tagged photo's patches are taken to show the object, at first."""
+"""How many of a tagged photo's cells are taken to show the object, at first."""
 LOOKALIKES = 1500
-"""How many of the negative photos' most misleading patches each round learns from."""
-RIM = 2
+"""How many of the negative photos' most misleading cells each round learns from."""
 WARM = 0.5
-"""The share of its photo's highest heat from which a patch counts as the object."""
-MARK_WEIGHT = 4
+"""The share of its photo's highest heat from which a cell counts as the object."""
+BOX_WEIGHT = 4
 """How many tagged photos one with a box is worth."""
-CB = 1
-BLUR = 0.8
+RIM = 2
+PEAK_CELLS = 8
+MIDDLE = np.array([[1, 1, 2, 2]], np.float32) / 3
 
 
-def learn_heat(tokens: Tokens, examples: Examples) -> Classifier:
-    return _HeatLearner(tokens, examples).learn()
+def learn_heat(cells: Cells, examples: Examples, tick: Callable[[], None]) -> Classifier:
+    return _HeatLearner(cells, examples, tick).learn()
+
+
+def peak(heat: Floats) -> np.float32:
+    """How strongly the photo shows the tag anywhere."""
+    return np.float32(np.sort(heat, axis=None)[-PEAK_CELLS:].mean())
+
+
+def rim(grid: Floats) -> Floats:
+    outer = np.ones(grid.shape[:2], bool)
+    outer[RIM:-RIM, RIM:-RIM] = False
+    return grid[outer]
+
+
+class _Photo(NamedTuple):
+    grid: Floats
+    known: Supervision
+
+    def covered(self, boxes: Floats) -> Flags:
+        mask = np.zeros(self.grid.shape[:2], bool)
+        for left, top, right, bottom in to_cells(boxes, *self.grid.shape[:2]):
+            mask[top:bottom, left:right] = True
+        return mask
+
+    def mask(self, cues: list[Floats]) -> Flags:
+        """The object's cells: those in its boxes, or else those that all the cues agree on."""
+        boxed = self.covered(self.known.boxes)
+        if not self.known.latent:
+            return boxed
+        heats = [cv2.GaussianBlur(self.grid @ cue, (0, 0), 0.8).clip(0) for cue in cues]
+        heat = np.prod(heats, axis=0) ** (1 / len(cues))
+        return np.asarray(boxed | (heat >= WARM * heat.max()))
+
+    def inward(self) -> Floats:
+        """From the rim towards the marks, or else towards the middle."""
+        cell, centres = 1 / np.array(self.grid.shape[1::-1], np.float32), self.known.centres
+        marks = np.vstack([self.known.boxes, np.hstack([centres - cell, centres + cell])])
+        core = self.grid[self.covered(marks if len(marks) else MIDDLE)]
+        return np.asarray(core.mean(axis=0) - rim(self.grid).mean(axis=0))
 
 
 class _HeatLearner:
-    def __init__(self, tokens: Tokens, examples: Examples) -> None:
-        boxed = some([p for p, known in examples.items() if len(known.boxes)], MOST_PHOTOS)
-        others = [p for p, known in examples.items() if known.positive and not len(known.boxes)]
-        photos = boxed + some(others, MOST_PHOTOS - len(boxed))
-        self._grids = [tokens.grid(photo) for photo in photos]
-        self._known = [examples[photo] for photo in photos]
-        self._boxed = len(boxed)
-        negatives = [tokens.grid(p) for p, known in examples.items() if known.negative]
-        self._negatives = sample_cells(negatives or [self._grids[0][:0]], 12 * SAMPLE)
+    def __init__(self, cells: Cells, examples: Examples, tick: Callable[[], None]) -> None:
+        def load(photos: list[int], count: int) -> list[_Photo]:
+            tick()
+            return [_Photo(cells.grid(photo), examples[photo]) for photo in some(photos, count)]
+
+        positive = [photo for photo, known in examples.items() if known.positive]
+        self._boxed = load([p for p in positive if len(examples[p].boxes)], MOST_PHOTOS)
+        unboxed = [p for p in positive if not len(examples[p].boxes)]
+        self._photos = self._boxed + load(unboxed, MOST_PHOTOS - len(self._boxed))
+        negative = load([p for p, known in examples.items() if known.negative], SAMPLED_PHOTOS)
+        # Without a negative photo, the best guess at what is not the object is the rims.
+        without = [photo.grid for photo in negative] or [rim(p.grid) for p in self._photos]
+        self._negatives = sample_cells(without, 12 * SAMPLE // len(without))
         # Whitening alone would trust the faint axes as much as the strong ones.
-        self._decays = DECAY * np.median(tokens.spreads) / tokens.spreads
+        self._decays = DECAY * np.median(cells.spreads) / cells.spreads
+        self._tick = tick
 
     def learn(self) -> Classifier:
-        cues = [self._telling().weights, self._central()]
-        if self._boxed and CB:
-            masks = [_boxed(g, known) for g, known in zip(self._grids, self._known[: self._boxed])]
-            cues = cues * (CB == 1) + [self._separate(masks, cues[0]).weights] * 2
+        telling = self._telling()
+        cues = [telling, np.mean([photo.inward() for photo in self._photos], axis=0)]
+        if self._boxed:
+            cues += 2 * [self._separate(self._boxed, cues).weights]
         for _ in range(ROUNDS):
-            masks = [_mask(*photo, cues) for photo in zip(self._grids, self._known, strict=True)]
-            classifier = self._separate(masks, cues[-1] if len(cues) != 2 else cues[0])
+            classifier = self._separate(self._photos, cues)
             cues = [classifier.weights]
         return classifier
 
-    def _telling(self) -> Classifier:
-        """Multiple-instance learning: some patches of each tagged photo are like no negative's."""
-        weights = np.mean([grid.mean(axis=(0, 1)) for grid in self._grids], axis=0)
+    def _telling(self) -> Floats:
+        """Multiple-instance learning: some cells of each tagged photo are like no negative's."""
+        weights: Floats = np.mean([photo.grid.mean(axis=(0, 1)) for photo in self._photos], axis=0)
         for _ in range(ROUNDS):
-            witnesses = [_highest(grid, weights, WITNESSES) for grid in self._grids]
-            classifier = fit_logistic(
-                np.vstack(witnesses),
-                self._others(weights)[::1]
-                if len(self._negatives)
-                else np.vstack([g[_rim(g)] for g in self._grids]),
-                self._decays,
-            )
-            weights = classifier.weights
-        return classifier
+            witnesses = [_highest(photo.grid, weights, WITNESSES) for photo in self._photos]
+            weights = self._fit(np.vstack(witnesses), [], weights).weights
+        return weights
 
-    def _central(self) -> Floats:
-        """From the rims of the tagged photos towards their marks, or else their middles."""
-        steps = [
-            grid[_core(grid, known)].mean(axis=0) - grid[_rim(grid)].mean(axis=0)
-            for grid, known in zip(self._grids, self._known, strict=True)
-        ]
-        return np.asarray(np.mean(steps, axis=0))
+    def _separate(self, photos: list[_Photo], cues: list[Floats]) -> Classifier:
+        """The object's cells against the rest of its photos, and against the negative photos."""
+        masked = [(photo.grid, photo.mask(cues)) for photo in photos]
+        masked += masked[: len(self._boxed)] * (BOX_WEIGHT - 1)
+        each = SAMPLE // len(masked) + 1
+        inside = sample_cells((grid[mask] for grid, mask in masked), each)
+        around = sample_cells((grid[~mask] for grid, mask in masked), each)
+        return self._fit(inside, [around], cues[0])
 
-    def _separate(self, masks: list[Flags], earlier: Floats) -> Classifier:
-        photos = list(zip(self._grids, masks, strict=False))
-        photos += photos[: self._boxed] * (MARK_WEIGHT - 1)
-        inside = sample_cells([grid[mask] for grid, mask in photos], SAMPLE)
-        around = sample_cells([grid[~mask] for grid, mask in photos], SAMPLE)
-        return fit_logistic(inside, np.vstack([around, self._others(earlier)]), self._decays)
-
-    def _others(self, weights: Floats) -> Floats:
-        return np.vstack([self._negatives[::6], _highest(self._negatives, weights, LOOKALIKES)])
-
-
-def _mask(grid: Floats, known: Supervision, cues: list[Floats]) -> Flags:
-    """The object's patches: those in its boxes, or else those that all the cues agree on."""
-    if not known.latent:
-        return _boxed(grid, known)
-    heats = [cv2.GaussianBlur(grid @ cue, (0, 0), BLUR).clip(0) for cue in cues]
-    heat = np.prod(heats, axis=0) ** (1 / len(cues))
-    return np.asarray((heat >= WARM * heat.max()) | _boxed(grid, known))
-
-
-def _core(grid: Floats, known: Supervision) -> Flags:
-    if not known.marked:
-        return _covered(grid, np.array([[1 / 3, 1 / 3, 2 / 3, 2 / 3]], np.float32))
-    reach = 1 / np.array(grid.shape[1::-1], np.float32)
-    return _boxed(grid, known) | _covered(
-        grid, np.hstack([known.centres - reach, known.centres + reach])
-    )
-
-
-def _boxed(grid: Floats, known: Supervision) -> Flags:
-    return _covered(grid, known.boxes)
-
-
-def _covered(grid: Floats, boxes: Floats) -> Flags:
-    mask = np.zeros(grid.shape[:2], bool)
-    for left, top, right, bottom in to_cells(boxes, *mask.shape):
-        mask[top:bottom, left:right] = True
-    return mask
-
-
-def _rim(grid: Floats) -> Flags:
-    mask = np.ones(grid.shape[:2], bool)
-    mask[RIM:-RIM, RIM:-RIM] = False
-    return mask
+    def _fit(self, yes: Floats, no: list[Floats], earlier: Floats) -> Classifier:
+        self._tick()
+        negatives = [self._negatives[::6], _highest(self._negatives, earlier, LOOKALIKES)]
+        return fit_logistic(yes, np.vstack(no + negatives), self._decays)
 
 
 def _highest(grid: Floats, weights: Floats, count: int) -> Floats:
-    cells = grid.reshape(-1, grid.shape[-1])
-    return cells[np.argsort(cells @ weights)[-count:]]
+    vectors = grid.reshape(-1, grid.shape[-1])
+    return vectors[np.argsort(vectors @ weights)[-count:]]

@@ -14,6 +14,10 @@ from tagripple_core.arrays import Floats
 CUTS = np.array([-0.4, 0, 0.25, 0.75, 1, 1.4], np.float32)
 """Where the bands begin and end, if the box runs from 0 to 1."""
 BANDS = len(CUTS) - 1
+_INSIDE = np.diff(CUTS.clip(0, 1))
+_RING = np.outer(_INSIDE, _INSIDE == 0) / 4
+CONTRAST = np.outer(_INSIDE, _INSIDE) - _RING - _RING.T
+"""Weights on the regions that give the mean inside, less the mean of the ring's four sides."""
 SMALLEST = 1.4
 GROWTH = 1.25
 STRIDE = 1 / 8

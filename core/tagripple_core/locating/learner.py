@@ -14,6 +14,7 @@ from tagripple_core.locating.supervision import Examples, Supervision
 from tagripple_core.locating.working_set import WorkingSet
 from tagripple_core.progress import UNWATCHED, Watcher
 
+RIV = 0
 STAGE = "Learning"
 SETTLED = 0.9
 """The mean overlap between the latent boxes of two steps from which they count as the same."""
@@ -41,7 +42,12 @@ def known_boxes(windows: Windows, known: Supervision) -> Floats:
     """The given boxes, and the best windows that explain the centres or else the tag."""
     boxes = known.boxes.astype(np.float32)
     for centre in known.centres:
-        query = Query(centres=centre[None], rejected=known.rejected)
+        others = known.centres[(known.centres != centre).any(axis=1)]
+        query = Query(
+            centres=centre[None],
+            rejected=known.rejected,
+            taken=np.hstack([others - 1e-3, others + 1e-3]),
+        )
         boxes = np.vstack([boxes, windows.top(1, query).boxes])
     if known.positive and not known.marked:
         return windows.top(1, Query(rejected=known.rejected)).boxes
@@ -114,7 +120,9 @@ class _Learner:
         known = self._examples[photo]
         if known.negative:
             return [part.best(Query())[0] for part in self._windows(photo).parts()]
-        if known.positive and (self._schedule.trusts_prior or not known.latent):
+        if known.positive and (
+            self._schedule.trusts_prior or not known.latent or RIV and len(truths)
+        ):
             return [self._windows(photo).best(Query(truths=truths))[0]]
         return []
 

@@ -1,25 +1,30 @@
 """The whole method for one album: learn a tag's detector, and run it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 
-from tagripple_core.arrays import Bytes
+from tagripple_core.arrays import Bytes, Floats
 from tagripple_core.errors import TagrippleError
 from tagripple_core.locating.boxes import Found
 from tagripple_core.locating.detector import Detector, best_threshold
 from tagripple_core.locating.feature_map import FeatureMap
 from tagripple_core.locating.learner import STAGE, learn
-from tagripple_core.locating.patches import PatchMap
+from tagripple_core.locating.patches import PatchMap, token_grid
 from tagripple_core.locating.sampling import KEPT_PHOTOS, some
 from tagripple_core.locating.supervision import Examples
-from tagripple_core.locating.templates import TemplateMap
-from tagripple_core.locating.tokens import Tokens
+from tagripple_core.locating.templates import TemplateMap, cell_grid
+from tagripple_core.locating.cells import Cells
+from tagripple_core.locating.heat import learn_heat
+from tagripple_core.locating.objectness import is_object
 from tagripple_core.locating.vocabulary import Vocabulary
-from tagripple_core.locating.words import WordMap
+from tagripple_core.locating.words import WordMap, descriptor_grid
 from tagripple_core.progress import UNWATCHED, Watcher
 
 FEWEST_PHOTOS = 3
 """How many photos with the tag, and how many without, are needed when no box is given."""
+
+_GRIDS = {"patches": token_grid, "hog": cell_grid, "words": descriptor_grid}
+_LEAST_LEADS = {"patches": 2.5, "hog": 0.3, "words": 0.3}
 
 
 class TooFewExamplesError(TagrippleError):
@@ -38,11 +43,13 @@ class Locator:
         _check_enough(examples)
         watcher.report(STAGE)
         chosen = _affordable(examples)
-        features = self.feature_map(chosen)
+        features = self.feature_map(chosen, watcher)
         lesson = learn(features, chosen, watcher)
         threshold = best_threshold(lesson.true_scores, lesson.wrong_scores)
-        is_object = any(known.marked for known in examples.values()) or True
-        return Detector(features, lesson.weights, threshold, dict(examples), is_object)
+        verdict = is_object(
+            self._cells, chosen, _LEAST_LEADS[self._kind], partial(watcher.report, STAGE)
+        )
+        return Detector(features, lesson.weights, threshold, dict(examples), verdict)
 
     def find(
         self,
@@ -63,15 +70,24 @@ class Locator:
             found[photo] = detector.find(photo, all_boxes)
         return found
 
-    @cached_property
-    def feature_map(self) -> Callable[[Examples], FeatureMap]:
-        """Makes a tag's feature map. What all tags share is worked out once."""
+    def feature_map(self, examples: Examples, watcher: Watcher = UNWATCHED) -> FeatureMap:
         if self._kind == "patches":
-            return partial(PatchMap, Tokens(self._photos))
+            heat = learn_heat(self._cells, examples, partial(watcher.report, STAGE))
+            return PatchMap(self._cells, heat, examples)
         if self._kind == "hog":
-            return partial(TemplateMap, self._photos)
-        words = WordMap(Vocabulary(self._photos))
-        return lambda _: words
+            return TemplateMap(self._photos, examples)
+        return WordMap(self._vocabulary)
+
+    @cached_property
+    def _cells(self) -> Cells:
+        return Cells(self._grid, len(self._photos))
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary(self._grid, len(self._photos))
+
+    def _grid(self, photo: int) -> Floats:
+        return _GRIDS[self._kind](self._photos[photo])
 
 
 def _check_enough(examples: Examples) -> None:

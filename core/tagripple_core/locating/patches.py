@@ -1,90 +1,110 @@
-"""The `patches` feature map: heat, edges and DINOv2 tokens, averaged in and around the box."""
+"""The `patches` feature map: heat, edges and DINOv2 tokens, averaged in and around the box.
+
+A plain sum of tokens over the box merges neighbours and ranks large objects first, so this map
+takes means over the regions of `layout`, and adds the box's shape and the photo's peak heat.
+"""
 
 from functools import lru_cache
 
 import numpy as np
 from scipy.special import expit
 
-from tagripple_core.arrays import Doubles, Floats, unit_rows
+from tagripple_core.arrays import Bytes, Doubles, Floats, unit_rows
+from tagripple_core.locating.cells import Cells
 from tagripple_core.locating.feature_map import FeatureMap, Schedule
-from tagripple_core.locating.heat import learn_heat
-from tagripple_core.locating.layout import BANDS, CUTS, layout, region_means, shape_terms
+from tagripple_core.locating.heat import peak
+from tagripple_core.locating.layout import BANDS, CONTRAST, layout, region_means, shape_terms
+from tagripple_core.locating.logistic import Classifier
 from tagripple_core.locating.sampling import KEPT_PHOTOS
 from tagripple_core.locating.search import ListedWindows, Windows
 from tagripple_core.locating.supervision import Examples
-from tagripple_core.locating.tokens import Tokens
 
-AXES = 32
-TOKEN = 0.1
-EDGE = 1.0
-SHAPE = 0.3
-PEAK = 0.1
-OFF = 0.3
-COST = 3
-SEARCHES = 3
-STEPS = 1
-GAIN = 2
-SOFT = 0.03
-RL = 0.3
-BIAS = 1.0
-GATE = 1
-W0 = (0.08, 0, -0.005, -0.06, 0, 0.05)
-HEAT = 1.0
+TOKEN_AXES = 32
+EDGE_AXES = 64
+CHANNELS = 4 + TOKEN_AXES
+SOFTNESS = 0.06
+
+# The larger a feature is, the more freely training moves its weight away from the anchor.
+IN_PHOTO, TOKEN_SCALE, SHAPE_SCALE, PEAK_SCALE = 0.3, 0.15, 0.3, 0.1
+# A mark is better evidence than a latent box, and so may pull the weights further.
+COST_PER_TAG, COST_PER_MARK = 0.05, 0.3
+SEARCHES, STEPS = 3, 1
+PM, PV = 1, 3
+NEAR = 1
+
+
+def token_grid(stored: Bytes) -> Floats:
+    """Unpacks the two four-bit numbers in each byte."""
+    return unit_rows(np.dstack([stored >> 4, stored & 15]) - np.float32(7.5))
 
 
 class PatchMap(FeatureMap):
-    def __init__(self, tokens: Tokens, examples: Examples) -> None:
-        self._tokens, self.heat = tokens, learn_heat(tokens, examples)
-        self.schedule = Schedule(COST, SEARCHES, STEPS, trusts_prior=True)
+    def __init__(self, tokens: Cells, heat: Classifier, examples: Examples) -> None:
+        self._tokens, self._heat = tokens, heat
         self._channels = lru_cache(KEPT_PHOTOS)(self._make_channels)
-        self.size = BANDS**2 * (AXES + 4) + 6
-
-    @property
-    def anchor(self) -> Doubles:
-        inside = np.diff(CUTS.clip(0, 1))
-        ring = (inside == 0) / 2
-        regions = np.zeros((BANDS, BANDS, AXES + 4))
-        regions[..., 0] = (
-            np.outer(inside, inside) - (np.outer(inside, ring) + np.outer(ring, inside)) / 2
-        ) / HEAT
-        return GAIN * np.append(regions, np.array(W0) / ([SHAPE] * 5 + [PEAK]))
-
-    def _make_channels(self, photo):
-        grid = self._tokens.grid(photo)
-        logits = self.heat.logits(grid)
-        peak = np.sort(logits, axis=None)[-8:].mean()
-        p = expit(logits + BIAS - RL * peak)
-        p /= max(p.max(), 0.1)
-        u = unit_rows(grid[..., :64])
-        dx = 1 - np.einsum("ijk,ijk->ij", u[:, 1:], u[:, :-1])
-        dy = 1 - np.einsum("ijk,ijk->ij", u[1:], u[:-1])
-        c = np.zeros((*logits.shape, AXES + 4), np.float32)
-        c[..., 0] = p * HEAT
-        c[..., 1] = OFF
-        c[:, 1:, 2] += dx * EDGE
-        c[:, :-1, 2] += dx * EDGE
-        c[1:, :, 3] += dy * EDGE
-        c[:-1, :, 3] += dy * EDGE
-        c[..., 4:] = grid[..., :AXES] * TOKEN
-        if GATE:
-            c[..., 5 - 1 * GATE - (GATE == 2) :] *= p[..., None]
-        return c, peak * np.float32(PEAK)
+        marks = sum(len(known.boxes) + len(known.centres) for known in examples.values())
+        tags = sum(known.positive and not known.marked for known in examples.values())
+        cost = COST_PER_TAG * tags + COST_PER_MARK * marks
+        super().__init__(self._anchor(examples), Schedule(cost, SEARCHES, STEPS, trusts_prior=True))
 
     def describe(self, photo: int, boxes: Floats) -> Floats:
-        channels, peak = self._channels(photo)
-        means = region_means(channels, boxes).reshape(len(boxes), self.size - 6)
-        shapes = SHAPE * shape_terms(boxes, *channels.shape[:2])
-        return np.column_stack([means, shapes, np.full(len(boxes), peak)])
+        channels, peak_heat = self._channels(photo)
+        means = region_means(channels, boxes).reshape(len(boxes), BANDS**2 * CHANNELS)
+        shapes = SHAPE_SCALE * shape_terms(boxes, *channels.shape[:2])
+        return np.column_stack([means, shapes, np.full(len(boxes), PEAK_SCALE * peak_heat)])
 
     def windows(self, photo: int, weights: Doubles) -> Windows:
-        channels, peak = self._channels(photo)
-        rows, columns, depth = channels.shape
-        windows, single = layout(rows, columns), weights.astype(np.float32)
-        maps = channels.reshape(-1, depth) @ single[:-6].reshape(-1, depth).T
+        channels, peak_heat = self._channels(photo)
+        rows, columns, _ = channels.shape
+        of_means, of_shape, of_peak = np.split(
+            weights.astype(np.float32), [BANDS**2 * CHANNELS, -1]
+        )
+        maps = channels.reshape(-1, CHANNELS) @ of_means.reshape(-1, CHANNELS).T
+        windows = layout(rows, columns)
         scores = windows.scores(maps.reshape(rows, columns, BANDS, BANDS))
-        scores += SHAPE * single[-6:-1] @ windows.shapes
-        scores += single[-1] * peak
-        return ListedWindows(windows.boxes, scores, SOFT * GAIN)
+        scores += SHAPE_SCALE * of_shape @ windows.shapes
+        scores += PEAK_SCALE * of_peak * peak_heat
+        return ListedWindows(windows.boxes, scores, SOFTNESS)
 
     def prior(self, photo: int) -> Windows:
         return self.windows(photo, self.anchor)
+
+    def _anchor(self, examples: Examples) -> Doubles:
+        """Hot inside and cold around; rather large; shaped like the given boxes; in a hot photo."""
+        of_means = np.zeros((BANDS, BANDS, CHANNELS))
+        of_means[..., 0] = 2 * CONTRAST
+        aspect, variance = self._aspect(examples)
+        firmness = 0.06 / variance
+        of_shape = np.array([0.16, 2 * firmness * aspect, -0.01, -firmness, 0])
+        return np.concatenate([of_means, of_shape / SHAPE_SCALE, 0.1 / PEAK_SCALE], axis=None)
+
+    def _aspect(self, examples: Examples) -> tuple[float, float]:
+        """The mean and variance of the boxes' log aspect, drawn towards 0 and ½ if they are few."""
+        shapes = [
+            shape_terms(known.boxes, *self._tokens.grid(photo).shape[:2])
+            for photo, known in examples.items()
+            if len(known.boxes)
+        ]
+        aspects = np.array([terms[1] for boxes in shapes for terms in boxes])
+        mean = aspects.sum() / (len(aspects) + PM)
+        return mean, (((aspects - mean) ** 2).sum() + PV / 2) / (len(aspects) + PV)
+
+    def _make_channels(self, photo: int) -> tuple[Floats, np.float32]:
+        tokens = self._tokens.grid(photo)
+        logits = self._heat.logits(tokens)
+        peak_heat = peak(logits)
+        # Judged against the photo's own peak, a faint object is as well outlined as a clear one.
+        warmth = expit(logits + 1 - 0.3 * peak_heat)
+        warmth /= max(warmth.max(), 0.1)
+        channels = np.empty((*logits.shape, CHANNELS), np.float32)
+        channels[..., 0], channels[..., 1] = warmth, IN_PHOTO
+        directions = unit_rows(tokens[..., :EDGE_AXES])
+        channels[..., 2], channels[..., 3] = _edges(directions), _edges(directions.swapaxes(0, 1)).T
+        channels[..., 4:] = tokens[..., :TOKEN_AXES] * (TOKEN_SCALE * warmth[..., None])
+        return channels, peak_heat
+
+
+def _edges(directions: Floats) -> Floats:
+    """How unlike each cell is to the two above and below it."""
+    steps = np.pad(1 - np.vecdot(directions[1:], directions[:-1]), [(1, 1), (0, 0)])
+    return np.asarray(steps[1:] + steps[:-1])

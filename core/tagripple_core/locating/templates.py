@@ -17,22 +17,29 @@ CONTEXT = 1
 """The cells of surroundings on each side, which the template sees but the box leaves out."""
 OVERHANG = 1
 """By how many cells a box may stick out of the photo."""
+SCHEDULE = Schedule(cost=30, searches=6, latent_steps=4)
 PARTS = 20
 SOFTNESS = 0.1
 UNIT = 1 / 300
 """Turns the stored bytes back into HOG's own units."""
+MIRRORED = np.r_[(9 - np.arange(18)) % 18, 18 + -np.arange(9) % 9, 28, 27, 30, 29, 31]
+"""The channel that each turns into, in a mirror."""
+
+
+def cell_grid(pyramid: Bytes) -> Floats:
+    """One coarse level, for telling whether a tag is an object."""
+    levels = _levels(pyramid)
+    return levels[len(levels) // 3][..., :-1].astype(np.float32)
 
 
 class TemplateMap(FeatureMap):
-    schedule = Schedule(cost=1, searches=6, latent_steps=4)
-
     def __init__(self, pyramids: Sequence[Bytes], examples: Examples) -> None:
         self._pyramids = pyramids
         aspect = np.clip(self._typical_aspect(examples), 1 / 8, 8)
         self._box = np.rint(np.sqrt([CELLS * aspect, CELLS / aspect])).astype(np.intp)
         columns, rows = (self._box + 2 * CONTEXT).tolist()
         self._template = rows, columns, pyramids[0].shape[1]
-        self.size = int(np.prod(self._template))
+        super().__init__(np.zeros(self._template).ravel(), SCHEDULE)
 
     def describe(self, photo: int, boxes: Floats) -> Floats:
         """Each box takes the features of the window that overlaps it most."""
@@ -47,10 +54,12 @@ class TemplateMap(FeatureMap):
             nearest = overlaps(box[None], windows).argmax()
             left, top = corners[nearest] - CONTEXT
             features[:] = _cut(levels[nearest], left, top, *self._template[:2])
-        return described.reshape(len(boxes), self.size)
+        # Averaging with the mirror image makes the template symmetric, and so doubles the data.
+        return (described + described[:, :, ::-1, MIRRORED]).reshape(len(boxes), self.size) / 2
 
     def windows(self, photo: int, weights: Doubles) -> Windows:
         template = weights.astype(np.float32).reshape(self._template)
+        template = (template + template[:, ::-1, MIRRORED]) / 2
         levels = _levels(self._pyramids[photo])
         boxes, scores = zip(*(_slide(level, template) for level in levels), strict=True)
         return _Pyramid(np.concatenate(boxes), np.concatenate(scores), SOFTNESS)

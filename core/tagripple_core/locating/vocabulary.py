@@ -1,12 +1,12 @@
 """An album's visual words: the clusters of its local descriptors."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 from scipy.cluster.vq import vq
 
-from tagripple_core.arrays import Bytes, Floats, Indices
+from tagripple_core.arrays import Floats, Indices
+from tagripple_core.locating.cells import Grids
 from tagripple_core.locating.sampling import KEPT_PHOTOS, sample_album
 
 WORDS = 1000
@@ -15,19 +15,17 @@ ROUNDS = 6
 
 
 class Vocabulary:
-    def __init__(self, photos: Sequence[Bytes]) -> None:
-        self._photos = photos
-        sample = sample_album(photos, SAMPLE).astype(np.float32)
-        self._centres = _k_means(sample)
+    def __init__(self, descriptors: Grids, count: int) -> None:
+        self._descriptors = descriptors
+        self._centres = _k_means(sample_album(descriptors, count, SAMPLE))
         self.size = len(self._centres)
         self.grid = lru_cache(KEPT_PHOTOS)(self._words)
 
     def _words(self, photo: int) -> Indices:
         """The word at each place, shaped (rows, columns)."""
-        rows, columns, depth = self._photos[photo].shape
-        descriptors = self._photos[photo].reshape(-1, depth).astype(np.float32)
-        words, _ = vq(descriptors, self._centres, check_finite=False)
-        return words.reshape(rows, columns).astype(np.intp)
+        grid = self._descriptors(photo)
+        words, _ = vq(grid.reshape(-1, grid.shape[2]), self._centres, check_finite=False)
+        return words.reshape(grid.shape[:2]).astype(np.intp)
 
 
 def _k_means(points: Floats) -> Floats:

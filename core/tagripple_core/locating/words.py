@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tagripple_core.arrays import Doubles, Floats, Indices
+from tagripple_core.arrays import Bytes, Doubles, Floats, Indices
 from tagripple_core.locating.boxes import to_cells
 from tagripple_core.locating.feature_map import FeatureMap, Schedule
 from tagripple_core.locating.search import Subwindows, Windows
@@ -11,14 +11,17 @@ from tagripple_core.locating.vocabulary import Vocabulary
 CELL = 2
 """Boxes are searched in steps of this many words."""
 WHOLE = 1.0
+SCHEDULE = Schedule(cost=1000, searches=8, latent_steps=2)
+
+
+def descriptor_grid(stored: Bytes) -> Floats:
+    return stored.astype(np.float32)
 
 
 class WordMap(FeatureMap):
-    schedule = Schedule(cost=1000, searches=8, latent_steps=2)
-
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self.size = 2 * vocabulary.size
+        super().__init__(np.zeros(2 * vocabulary.size), SCHEDULE)
 
     def describe(self, photo: int, boxes: Floats) -> Floats:
         words = self._vocabulary.grid(photo)
