@@ -4,9 +4,9 @@ import argparse
 import csv
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import chain
 from contextlib import closing
 from dataclasses import dataclass, fields, replace
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 

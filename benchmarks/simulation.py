@@ -38,7 +38,7 @@ def variants(album: LabelledAlbum, seeds: int) -> Iterator[LabelledAlbum]:
 
 
 def perturbed(album: LabelledAlbum, count: int, tags: int | None = None) -> LabelledAlbum:
-    """Noisy copies of an album, each in a year of its own, and with tags of its own up to `tags`."""
+    """Noisy copies of an album, each in a year of its own, with tags of its own up to `tags`."""
     random, size = np.random.default_rng(0), len(album.truth)
     copy, source = np.divmod(random.permutation(count), size)
     grown = album.part(source)

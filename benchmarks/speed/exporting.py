@@ -24,11 +24,16 @@ def exporting(data: Path) -> Iterator[Comparison]:
         album.answer(truth)
         ours = best_of(2, album.export, remove_sidecars)
         fields = ("XMP-dc:Subject", "XMP-lr:HierarchicalSubject", "XMP-digiKam:TagsList")
-        rows = [{"SourceFile": f"{file}.xmp", **dict.fromkeys(fields, names)} for file, names in truth.items()]
+        rows = [
+            {"SourceFile": f"{file}.xmp", **dict.fromkeys(fields, names)}
+            for file, names in truth.items()
+        ]
         (table := Path(home) / "tags.json").write_text(json.dumps(rows))
         command = ["exiftool", "-q", f"-json={table}", "-@", "-"]
         names = "\n".join(f"{file}.xmp" for file in truth).encode()
-        theirs = best_of(1, lambda: subprocess.run(command, input=names, cwd=folder, check=True), remove_sidecars)
+        theirs = best_of(
+            1, lambda: subprocess.run(command, input=names, cwd=folder, check=True), remove_sidecars
+        )
     assert sum(b"TagsList" in path.read_bytes() for path in folder.rglob("*.xmp")) == len(truth)
     remove_sidecars()
     yield Comparison("Export of 5,000 sidecars", "One exiftool process", ours, theirs)

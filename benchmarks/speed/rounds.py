@@ -45,12 +45,16 @@ def rounds(data: Path) -> Iterator[Comparison]:
 
     work = f"Affinity propagation, 2,000 photos, {SWEEPS} sweeps"
     yield Comparison(work, "scikit-learn", best_of(3, ours), best_of(1, theirs_in_full))
-    yield Comparison("Its memory", "scikit-learn", peak_megabytes(ours), peak_megabytes(theirs_in_full), "MB")
+    yield Comparison(
+        "Its memory", "scikit-learn", peak_megabytes(ours), peak_megabytes(theirs_in_full), "MB"
+    )
 
     everyone = np.arange(PHOTOS)
 
     def our_round(tagger: Tagger, answered: np.ndarray) -> np.ndarray:
-        asked = tagger.next_round(answered, answered, 10 if answered.any() else 20, checked=answered.any())
+        asked = tagger.next_round(
+            answered, answered, 10 if answered.any() else 20, checked=answered.any()
+        )
         answered = answered | np.isin(everyone, np.concatenate(asked))
         inference = tagger.infer(answered_truly(album.truth, answered))
         inference.guesses(everyone)
@@ -69,5 +73,10 @@ def rounds(data: Path) -> Iterator[Comparison]:
     first = best_of(2, lambda: our_round(Tagger(album.cues, everyone), everyone < 0))
     answered = our_round(tagger := Tagger(album.cues, everyone), everyone < 0)
     beside = "scikit-learn's AP and LabelPropagation"
-    yield Comparison("A whole round, 2,000 photos", beside, best_of(3, lambda: our_round(tagger, answered)), theirs_in_all)
+    yield Comparison(
+        "A whole round, 2,000 photos",
+        beside,
+        best_of(3, lambda: our_round(tagger, answered)),
+        theirs_in_all,
+    )
     yield Comparison("The first one, which builds the graphs", beside, first, theirs_in_all)

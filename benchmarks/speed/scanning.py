@@ -52,11 +52,20 @@ def cold_scans(data: Path) -> Iterator[Comparison]:
 
     with ThreadPoolExecutor(usable_cores()) as pool:
         floor = best_of(2, lambda: list(pool.map(draft, paths)))
-    times = {engine: best_of(2, lambda engine=engine: scan(engine)) for engine in ("paper", "vision")}
+    times = {
+        engine: best_of(2, lambda engine=engine: scan(engine)) for engine in ("paper", "vision")
+    }
     for engine, seconds in times.items():
-        yield Comparison(f"Cold scan of 240 12 MP JPEGs, `{engine}`", "`Image.draft` alone", seconds, floor)
+        yield Comparison(
+            f"Cold scan of 240 12 MP JPEGs, `{engine}`", "`Image.draft` alone", seconds, floor
+        )
     if find_spec("transformers"):
-        yield Comparison("The same, `vision`", "Full decode, then `transformers`", times["vision"], _with_transformers(paths))
+        yield Comparison(
+            "The same, `vision`",
+            "Full decode, then `transformers`",
+            times["vision"],
+            _with_transformers(paths),
+        )
 
 
 def _with_transformers(paths: list[Path]) -> float:
@@ -83,8 +92,17 @@ def feature_vector(data: Path) -> Iterator[Comparison]:
     with Image.open(camera_album(data)[0]) as image:
         pixels = np.asarray(image.resize((240, 180)))
     grey = np.asarray(Image.fromarray(pixels).convert("L"))
-    ours, plain = best_of(20, lambda: paper.describe(pixels)), best_of(3, lambda: plain_gabor_texture(grey))
-    yield Comparison("The 428-d vector", "Its Gabor part by one full FFT a filter", 1000 * ours, 1000 * plain, "ms")
+    ours, plain = (
+        best_of(20, lambda: paper.describe(pixels)),
+        best_of(3, lambda: plain_gabor_texture(grey)),
+    )
+    yield Comparison(
+        "The 428-d vector",
+        "Its Gabor part by one full FFT a filter",
+        1000 * ours,
+        1000 * plain,
+        "ms",
+    )
 
 
 def reopening(data: Path) -> Iterator[Comparison]:
@@ -104,4 +122,9 @@ def reopening(data: Path) -> Iterator[Comparison]:
 
         reopen()
         ours = best_of(5, reopen)
-    yield Comparison("Reopening 10,000 unchanged photos", "`os.scandir` and `stat`", ours, best_of(5, lambda: walk(str(folder))))
+    yield Comparison(
+        "Reopening 10,000 unchanged photos",
+        "`os.scandir` and `stat`",
+        ours,
+        best_of(5, lambda: walk(str(folder))),
+    )

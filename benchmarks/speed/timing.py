@@ -15,10 +15,18 @@ class Comparison(NamedTuple):
     def row(self) -> list[str]:
         ratio = self.theirs / self.ours
         verdict = f"{ratio:.1f}× less" if ratio >= 1 else f"{1 / ratio:.2f}× as much"
-        return [self.work, self.beside, f"{self.ours:.3g} {self.unit}", f"{self.theirs:.3g} {self.unit}", verdict]
+        return [
+            self.work,
+            self.beside,
+            f"{self.ours:.3g} {self.unit}",
+            f"{self.theirs:.3g} {self.unit}",
+            verdict,
+        ]
 
 
-def best_of(repeats: int, work: Callable[[], object], before: Callable[[], object] = lambda: None) -> float:
+def best_of(
+    repeats: int, work: Callable[[], object], before: Callable[[], object] = lambda: None
+) -> float:
     """The shortest time, which is the one that other programs disturbed least."""
     times = []
     for _ in range(repeats):

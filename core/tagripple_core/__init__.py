@@ -42,6 +42,8 @@ from tagripple_core.workflows.describing import DEFAULT_TARGET_F1
 from tagripple_core.workflows.housekeeping import (
     add_keywords,
     all_keywords,
+    cache_size,
+    clear_cache,
     recent_albums,
     restore_library,
 )
@@ -89,6 +91,8 @@ __all__ = [
     "Watcher",
     "add_keywords",
     "all_keywords",
+    "cache_size",
+    "clear_cache",
     "default_engine",
     "download_size",
     "evaluate",

@@ -1,7 +1,7 @@
 """The one door to the engine, for the window, the command line and Python programs."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -87,14 +87,23 @@ class Album:
     # Scanning and looking.
 
     def scan(
-        self, engine: str | None = None, watcher: Watcher = UNWATCHED, *, download: bool = True
+        self,
+        engine: str | None = None,
+        watcher: Watcher = UNWATCHED,
+        *,
+        download: bool = True,
+        early: Callable[[], object] | None = None,
     ) -> None:
-        """Look at the folder again and index what is new. The album remembers `engine`."""
+        """Look at the folder again and index what is new. The album remembers `engine`.
+
+        On a large new album, `early` is called once a sample is indexed. From then on other
+        threads can play rounds, and `status().pending` says how many photos are still left out.
+        """
         if engine is not None:
             self._space.library.albums.change_settings(
                 self._space.id, engine=checked_engine(engine)
             )
-        self._space.scan(watcher, download=download)
+        self._space.scan(watcher, download=download, early=early)
 
     def glance(self, watcher: Watcher = UNWATCHED) -> list[Photo]:
         """The photos without indexing or inference, which is much quicker on a new folder."""

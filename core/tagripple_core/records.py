@@ -90,6 +90,8 @@ class Status:
     rounds: int
     """How many rounds are complete."""
     target: float
+    pending: int
+    """How many photos are still being indexed."""
     weak_tags: tuple[str, ...]
     results: tuple[RoundResult, ...]
     """The estimate after each round."""

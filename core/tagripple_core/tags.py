@@ -17,6 +17,7 @@ def as_text(text: str) -> str:
     return _NOT_TEXT.sub("", re.sub(r"[\v\f\x1c-\x1f]", " ", text))
 
 
+@lru_cache(maxsize=2**16)
 def tidy(text: str) -> str:
     """A tag as it is stored: no stray space, control characters or empty levels. May be empty."""
     composed = unicodedata.normalize("NFC", as_text(text))

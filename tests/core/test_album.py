@@ -1,8 +1,20 @@
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tagripple_core import Album, CancelledError, TagrippleError, Watcher, evaluate, recent_albums
+from tagripple_core import (
+    Album,
+    CancelledError,
+    TagrippleError,
+    Watcher,
+    cache_size,
+    clear_cache,
+    evaluate,
+    recent_albums,
+)
+from tagripple_core.library import cache
+from tagripple_core.workflows import indexing
 from tests.support.albums import START, checksums, make_album, make_photo, play_round, tags_of
 
 
@@ -159,3 +171,35 @@ def test_evaluation_ignores_the_library_and_exported_tags(album, folder, truth):
     assert evaluate(folder, truth, rounds=2) == fresh
     assert [(score.answered, score.f1 > 0.9) for score in fresh.rounds] == [(20, True), (30, True)]
     assert len(album.photos("sand")) == 60
+
+
+def test_rounds_can_start_on_a_sample_while_the_rest_is_indexed(album, truth, monkeypatch):
+    monkeypatch.setattr(indexing, "FIRST_SAMPLE", 25)
+    seen = []
+
+    def play_in_another_thread():
+        with ThreadPoolExecutor() as pool:
+            seen.append(pool.submit(lambda: (play_round(album, truth), album.status())).result(60))
+
+    album.scan(early=play_in_another_thread)
+    [(asked, status)] = seen
+    assert (len(asked), status.pending, status.problems) == (20, 35, ())
+    assert (album.status().pending, album.next_round().number) == (0, 2)
+    assert all(photo.tags for photo in album.photos())
+
+
+def test_the_cache_has_a_limit_and_can_be_cleared(folder, truth, monkeypatch):
+    def reopen():
+        steps = []
+        with Album(folder) as album:
+            album.scan(watcher=Watcher(steps.append))
+            album.answer({"snow00.jpg": ["snow"]})
+        return {step.stage for step in steps}
+
+    reopen()
+    assert reopen() == {"Finding photos"}
+    monkeypatch.setattr(cache, "MAX_BYTES", cache_size() // 2)
+    assert "Reading dates" in reopen()
+    clear_cache()
+    assert cache_size() < 50_000
+    assert "Indexing" in reopen()

@@ -74,7 +74,8 @@ def _scan(
 def _next(folder: str, size: int | None, as_json: bool) -> None:
     """Name the photos to tag now.
 
-    They stay the same until they are answered. Round 1 has 20, and later rounds have 10.
+    They stay the same until they are answered. Round 1 has 20 and later rounds have 10, or more
+    from 10,000 photos on.
     """
     with _indexed(folder) as album:
         current = album.next_round(size)

@@ -8,6 +8,8 @@ from tagripple.cli import output
 from tagripple_core import (
     add_keywords,
     all_keywords,
+    cache_size,
+    clear_cache,
     format_keyword_list,
     read_keyword_list,
     restore_library,
@@ -34,4 +36,13 @@ def _restore() -> None:
     output.say(restore_library())
 
 
-LIBRARY_COMMANDS = [_keywords, _restore]
+@click.command("cache")
+@click.option("--clear", is_flag=True, help="Empty it. Albums are then indexed again.")
+def _cache(clear: bool) -> None:
+    """Show how much room thumbnails and features take."""
+    if clear:
+        clear_cache()
+    click.echo(f"{cache_size() / 10**6:.0f} MB")
+
+
+LIBRARY_COMMANDS = [_cache, _keywords, _restore]

@@ -35,7 +35,8 @@ class Preferences:
     """For albums that have none of their own yet; empty for the default."""
     may_download = _Stored(False)
     asked_to_download = _Stored(False)
-    round_size = _Stored(10)
+    round_size = _Stored(0)
+    """0 lets the album's size decide."""
     target = _Stored(DEFAULT_TARGET_F1)
     theme = _Stored("system")
     thumbnail_side = _Stored(168)

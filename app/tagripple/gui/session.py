@@ -46,13 +46,13 @@ class Session(QObject):
         self._stops: dict[threading.Event, Hashable] = {}
         # Edits have a lane of their own, so that they never wait for inference or an export.
         self._edits, self._work = Lane("edits", self), Lane("work", self)
-        self._light = Lane("light", self)
+        self._light, self._scanning = Lane("light", self), Lane("scanning", self)
         for lane in (self._edits, self._work, self._light):
             lane.failed.connect(self.failed)
 
     @property
     def is_idle(self) -> bool:
-        return not (self._edits.pending or self._work.pending or self._light.pending)
+        return not (self._edits.pending or self._work.pending or self._light.pending or self.tasks)
 
     @property
     def tasks(self) -> int:
@@ -73,11 +73,15 @@ class Session(QObject):
             if not self._indexed:
                 self._work.post(partial(self._show, glance(album, watcher)))
             self._indexed = False
-            album.scan(engine, watcher, download=download)
+            album.scan(engine, watcher, download=download, early=start_early)
             self._indexed = True
 
+        def start_early() -> None:
+            self._indexed = True
+            self._work.post(self.refresh)
+
         self._scans += 1
-        self.run(index)
+        self.run(index, lane=self._scanning)
 
     def run(
         self,
@@ -86,6 +90,7 @@ class Session(QObject):
         *,
         changes: bool = True,
         key: Hashable = None,
+        lane: Lane | None = None,
     ) -> None:
         """Start a long task, with progress. `cancel` stops it, as does another with its `key`."""
         stop = threading.Event()
@@ -105,7 +110,9 @@ class Session(QObject):
             end(lambda: None if isinstance(error, CancelledError) else self.failed.emit(error))
 
         watcher = Watcher(self._throttled(), stop.is_set)
-        self._work.submit(lambda: task(self.album, watcher), lambda r: end(partial(then, r)), fail)
+        (lane or self._work).submit(
+            lambda: task(self.album, watcher), lambda r: end(partial(then, r)), fail
+        )
 
     def cancel(self) -> None:
         for stop in self._stops:
@@ -160,7 +167,7 @@ class Session(QObject):
         """Returns at once, with the thread that lets the last edits finish and closes the album."""
         self.cancel()
         self._edits.close(finish_waiting_jobs=True)
-        lanes = (self._work, self._light, *self.pictures.lanes)
+        lanes = (self._work, self._light, self._scanning, *self.pictures.lanes)
         for lane in lanes:
             lane.close()
 

@@ -10,6 +10,8 @@ from tagripple_core.errors import DamagedDatabaseError
 from tagripple_core.library.crash_guard import CrashGuard
 from tagripple_core.library.database import Database
 
+MAX_BYTES = 10 * 10**9
+
 
 class Kind(StrEnum):
     """Raise a kind's number whenever the code that makes its values changes them."""
@@ -32,6 +34,7 @@ class Cache:
         self._database = Database(path)
         try:
             self._prepare()
+            self._trim()
         except DamagedDatabaseError:
             self._start_again()
 
@@ -52,6 +55,10 @@ class Cache:
         except DamagedDatabaseError:
             self._start_again()
 
+    def clear(self) -> None:
+        self._database.query("DELETE FROM entry")
+        self._database.query("VACUUM")
+
     def _select(self, columns: str, kind: str, keys: Sequence[str]) -> list[Any]:
         try:
             return self._database.query(
@@ -63,6 +70,19 @@ class Cache:
         except DamagedDatabaseError:
             self._start_again()
             return []
+
+    def _trim(self) -> None:
+        """Past the limit, the oldest quarter goes. Later entries use its room again."""
+        query = self._database.query
+        [(used,)] = query(
+            """SELECT (page_count - freelist_count) * page_size
+               FROM pragma_page_count, pragma_freelist_count, pragma_page_size"""
+        )
+        if used > MAX_BYTES:
+            query(
+                """DELETE FROM entry
+                   WHERE rowid <= (SELECT (3 * min(rowid) + max(rowid)) / 4 FROM entry)"""
+            )
 
     def _prepare(self) -> None:
         self._database.query(

@@ -121,7 +121,7 @@ class _Learner:
         if known.negative:
             return [part.best(Query())[0] for part in self._windows(photo).parts()]
         if known.positive and (
-            self._schedule.trusts_prior or not known.latent or RIV and len(truths)
+            self._schedule.trusts_prior or not known.latent or (RIV and len(truths))
         ):
             return [self._windows(photo).best(Query(truths=truths))[0]]
         return []

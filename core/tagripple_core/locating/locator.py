@@ -6,16 +6,16 @@ from functools import cached_property, partial
 from tagripple_core.arrays import Bytes, Floats
 from tagripple_core.errors import TagrippleError
 from tagripple_core.locating.boxes import Found
+from tagripple_core.locating.cells import Cells
 from tagripple_core.locating.detector import Detector, best_threshold
 from tagripple_core.locating.feature_map import FeatureMap
+from tagripple_core.locating.heat import learn_heat
 from tagripple_core.locating.learner import STAGE, learn
+from tagripple_core.locating.objectness import is_object
 from tagripple_core.locating.patches import PatchMap, token_grid
 from tagripple_core.locating.sampling import KEPT_PHOTOS, some
 from tagripple_core.locating.supervision import Examples
 from tagripple_core.locating.templates import TemplateMap, cell_grid
-from tagripple_core.locating.cells import Cells
-from tagripple_core.locating.heat import learn_heat
-from tagripple_core.locating.objectness import is_object
 from tagripple_core.locating.vocabulary import Vocabulary
 from tagripple_core.locating.words import WordMap, descriptor_grid
 from tagripple_core.progress import UNWATCHED, Watcher

@@ -33,6 +33,7 @@ def status(now: Snapshot) -> Status:
         f1=f1,
         rounds=rounds.completed,
         target=now.space.settings().target or DEFAULT_TARGET_F1,
+        pending=len(now.index.pending),
         weak_tags=_weakest_tags(now) if f1 else (),
         results=tuple(results),
         problems=now.index.problems,

@@ -32,7 +32,7 @@ def candidates(now: Snapshot, tag: str) -> list[Candidate]:
 
 def sources(now: Snapshot, file: str, tag: str) -> list[str]:
     at, column = now.listing.find(file), now.testimony.column(tag)
-    if column is None or at in now.index.unreadable:
+    if column is None or not now.index.has(at):
         return []
     with now.guesser.learner() as learner:
         found = learner.sources(now.testimony, at, column)
@@ -69,7 +69,8 @@ def search(now: Snapshot, text: str) -> list[Match]:
 
 def _readable(now: Snapshot, file: str) -> int:
     at = now.listing.find(file)
-    if why := now.index.unreadable.get(at):
+    if not now.index.has(at):
+        why = now.index.unreadable.get(at, "It is not indexed yet")
         raise TagrippleError(f"Cannot read {file}: {why}.")
     return at
 

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from contextlib import closing
 
 from tagripple_core.library import backups
+from tagripple_core.library.cache import Cache
 from tagripple_core.library.library import Library
 from tagripple_core.locations import Locations
+from tagripple_core.photos.trial import survives_reading
 from tagripple_core.records import Keyword, RecentAlbum
 
 
@@ -31,6 +33,18 @@ def add_keywords(keywords: Iterable[Keyword], locations: Locations | None = None
 def restore_library(locations: Locations | None = None) -> str:
     """Set a damaged library aside, and go back to its newest backup. Says what was done."""
     return backups.restore((locations or Locations.default()).library_file)
+
+
+def cache_size(locations: Locations | None = None) -> int:
+    """The bytes that thumbnails and features take."""
+    file = (locations or Locations.default()).cache_file
+    return file.stat().st_size if file.exists() else 0
+
+
+def clear_cache(locations: Locations | None = None) -> None:
+    """Albums are indexed again when they are next opened. No decision is lost."""
+    with closing(Cache((locations or Locations.default()).cache_file, survives_reading)) as cache:
+        cache.clear()
 
 
 def _library(locations: Locations | None) -> closing[Library]:

@@ -1,6 +1,7 @@
 """The second step of a scan: decoding each photo once, for its thumbnail and its features."""
 
 import hashlib
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +14,8 @@ from tagripple_core.records import Problem
 from tagripple_core.workflows.listing import Listing, Shot
 from tagripple_core.workflows.models import fetch_models
 
+FIRST_SAMPLE = 1000
+
 
 @dataclass(frozen=True)
 class Index:
@@ -20,13 +23,18 @@ class Index:
     engine: str
     unreadable: dict[int, str]
     """Why a photo has no features, by its position in the listing."""
+    pending: frozenset[int] = frozenset()
+    """The photos that indexing has not come to yet."""
     notice: str | None = None
     """Why the engine is not the one that was asked for."""
+
+    def has(self, at: int) -> bool:
+        return at not in self.unreadable and at not in self.pending
 
     @cached_property
     def readable(self) -> list[int]:
         """The positions of the photos that rounds and inference work on."""
-        return [at for at in range(len(self.listing.shots)) if at not in self.unreadable]
+        return [at for at in range(len(self.listing.shots)) if self.has(at)]
 
     @cached_property
     def readable_shots(self) -> list[Shot]:
@@ -50,33 +58,61 @@ class Index:
 
 def index_listing(
     listing: Listing, engine: str, cache: Cache, models: Path, watcher: Watcher, *, download: bool
-) -> Index:
-    """If the engine's model cannot be had, the index is made with the one that needs none."""
+) -> Iterator[Index]:
+    """The last index is complete. On a large new album, one of a sample comes before it.
+
+    If the engine's model cannot be had, they are made with the engine that needs none.
+    """
     try:
         if download and listing.shots:
             fetch_models(engine, models, watcher)
-        return _index(listing, engine, cache, models, watcher)
+        yield from _indexes(listing, engine, cache, models, watcher)
     except ModelError as error:
         notice = f"{error} Using the {OFFLINE_ENGINE} engine, which is less accurate."
-        return replace(_index(listing, OFFLINE_ENGINE, cache, models, watcher), notice=notice)
+        for index in _indexes(listing, OFFLINE_ENGINE, cache, models, watcher):
+            yield replace(index, notice=notice)
 
 
-def _index(listing: Listing, engine: str, cache: Cache, models: Path, watcher: Watcher) -> Index:
+def _indexes(
+    listing: Listing, engine: str, cache: Cache, models: Path, watcher: Watcher
+) -> Iterator[Index]:
     shots = {shot.picture_key: shot for shot in listing.shots if not shot.facts.problem}
     failures = {key: why.decode() for key, why in cache.get(Kind.UNREADABLE, list(shots)).items()}
     described = {encoder: cache.holds(encoder.name, list(shots)) for encoder in ENGINES[engine]}
-    waiting = [
-        (shot, encoders)
-        for key, shot in shots.items()
-        if key not in failures
-        and (encoders := [encoder for encoder, done in described.items() if key not in done])
-    ]
-    if waiting:
+    waiting = shots.keys() - failures.keys() - set.intersection(*described.values())
+
+    def describe(keys: Collection[str]) -> None:
         from tagripple_core.workflows.pictures import describe_shots
 
-        def report(done: int) -> None:
-            watcher.report("Indexing", len(shots) - len(waiting) + done, len(shots))
+        done_before = len(shots) - len(waiting)
+        jobs = [
+            (shot, [encoder for encoder, done in described.items() if key not in done])
+            for key, shot in shots.items()
+            if key in keys
+        ]
+        failures.update(
+            describe_shots(
+                jobs,
+                cache,
+                models,
+                lambda n: watcher.report("Indexing", done_before + n, len(shots)),
+            )
+        )
+        waiting.difference_update(keys)
 
-        failures |= describe_shots(waiting, cache, models, report)
-    reasons = (shot.facts.problem or failures.get(shot.picture_key) for shot in listing.shots)
-    return Index(listing, engine, {at: why for at, why in enumerate(reasons) if why})
+    def index() -> Index:
+        reasons = (shot.facts.problem or failures.get(shot.picture_key) for shot in listing.shots)
+        pending = (
+            at for at, shot in enumerate(listing.shots) if waiting and shot.picture_key in waiting
+        )
+        return Index(
+            listing, engine, {at: why for at, why in enumerate(reasons) if why}, frozenset(pending)
+        )
+
+    if len(waiting) > 2 * FIRST_SAMPLE:
+        # The same order as the engine's own sample, so that round 1 is drawn from within that.
+        describe(waiting.intersection(sorted(shots)[:FIRST_SAMPLE]))
+        yield index()
+    if waiting:
+        describe(set(waiting))
+    yield index()

@@ -1,5 +1,6 @@
 """Keeping track of an album's rounds."""
 
+import math
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from tagripple_core.workflows.guessing import Guesser
 
 FIRST_ROUND_SIZE = 20
 LATER_ROUND_SIZE = 10
+_PHOTOS_FOR_USUAL_ROUNDS = 2500
 
 
 class _Entry(NamedTuple):
@@ -64,7 +66,7 @@ class Rounds:
     def current(self, size: int | None) -> Round:
         """The open round, or else a new one. With `size`, that many photos wait in it."""
         waiting = self._waiting(self._open, "asked")
-        size = size or len(waiting) or (FIRST_ROUND_SIZE if self.is_first else LATER_ROUND_SIZE)
+        size = size or len(waiting) or self._usual_size()
         queue = waiting + self._waiting(self._open, "shelved")
         queue += self._choose(
             size - len(queue), queue, checked=not self._open and not self.is_first
@@ -86,6 +88,11 @@ class Rounds:
         self._open[place] = skipped._replace(state="skipped")
         substitutes = self._choose(1, self._waiting(self._open, "shelved"), checked=False)
         self._save([*self._open[:place], *substitutes, *self._open[place:]], changed=True)
+
+    def _usual_size(self) -> int:
+        """Twenty photos cannot stand for 60,000, so rounds grow with the root of a large album."""
+        growth = max(int(math.sqrt(len(self._shots) / _PHOTOS_FOR_USUAL_ROUNDS)), 1)
+        return growth * (FIRST_ROUND_SIZE if self.is_first else LATER_ROUND_SIZE)
 
     def _choose(self, count: int, queue: list[_Entry], *, checked: bool) -> list[_Entry]:
         everywhere = [entry for entries in self._rounds for entry in entries]
@@ -115,11 +122,10 @@ class Rounds:
         )
 
     def _waiting(self, entries: list[_Entry], state: State) -> list[_Entry]:
-        unreadable = self._guesser.index.unreadable
         return [
             entry
             for entry in entries
             if entry.state == state
             and entry.photo not in self._answered
-            and entry.photo not in unreadable
+            and self._guesser.index.has(entry.photo)
         ]

@@ -20,7 +20,7 @@ _MOST_NAMES = 300
 def suggestions(now: Snapshot, file: str) -> Suggestions:
     """The first round and the blind photos get no guesses: their answers are what checks them."""
     at = now.listing.find(file)
-    if at in now.rounds.blind or at in now.index.unreadable:
+    if at in now.rounds.blind or not now.index.has(at):
         return Suggestions()
     own = now.tags_of(at)
     guessing = not now.rounds.is_first and at not in now.answered

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -43,25 +44,32 @@ class Workspace:
     def settings(self) -> Settings:
         return Settings(**self.library.albums.settings(self.id))
 
-    def scan(self, watcher: Watcher, *, download: bool | None = None) -> Guesser:
-        """`download` holds for later scans too."""
+    def scan(
+        self,
+        watcher: Watcher,
+        *,
+        download: bool | None = None,
+        early: Callable[[], object] | None = None,
+    ) -> Guesser:
+        """`download` holds for later scans too. With `early`, a sample's index is put to use."""
         with self._scanning:
             if download is not None:
                 self._may_download = download
-            index = index_listing(
-                self._list_again(watcher),
-                self.settings().engine or default_engine(),
-                self.cache,
-                self.locations.models,
-                watcher,
-                download=self._may_download,
-            )
+            listing, engine = self._list_again(watcher), self.settings().engine or default_engine()
+            models = self.locations.models
+            for index in index_listing(
+                listing, engine, self.cache, models, watcher, download=self._may_download
+            ):
+                guesser = Guesser(index, self.cache, models, self._guesser)
+                if not index.pending:
+                    self._guesser = guesser
+                elif early:
+                    self._guesser = guesser
+                    early()
             if index.notice:
                 watcher.announce(index.notice)
-            # A download that failed is not tried again each time the folder changes.
-            self._may_download &= index.notice is None
-            self._guesser = Guesser(index, self.cache, self.locations.models, self._guesser)
-            return self._guesser
+                self._may_download = False  # It is not tried again each time the folder changes.
+            return guesser
 
     def listing(self, watcher: Watcher = UNWATCHED) -> Listing:
         """Does not wait for indexing, so edits work while that runs."""
@@ -69,10 +77,10 @@ class Workspace:
             return self._listing if self._listing and not self._stale else self._list_again(watcher)
 
     def guesser(self) -> Guesser:
+        if guesser := self._current_guesser():
+            return guesser
         with self._scanning:
-            if self._guesser and self._guesser.index.listing is self._listing and not self._stale:
-                return self._guesser
-            return self.scan(UNWATCHED)
+            return self._current_guesser() or self.scan(UNWATCHED)
 
     def sidecars_changed(self) -> None:
         self._stale = True
@@ -84,6 +92,14 @@ class Workspace:
 
     def verdicts(self, listing: Listing) -> dict[int, Verdicts]:
         return self.library.decisions.of([shot.ids for shot in listing.shots])
+
+    def _current_guesser(self) -> Guesser | None:
+        guesser = self._guesser
+        return (
+            guesser
+            if guesser and guesser.index.listing is self._listing and not self._stale
+            else None
+        )
 
     def _list_again(self, watcher: Watcher) -> Listing:
         with self._listing_lock:

@@ -124,7 +124,8 @@ class ExportView(View):
         self._how.setText(tr(TARGETS[app].how_to_load))
         self._copies.setVisible(app == "lightroom")
         self._planned, self._showing_result = 0, False
-        if self.session.overview.status is None:
+        status = self.session.overview.status
+        if status is None or status.pending:
             self.title.setText(tr("Tags can be exported once the album is indexed"))
         else:
             self.title.setText(tr("Comparing with the sidecars…"))

@@ -129,7 +129,7 @@ class TagView(View):
             status = self.session.overview.status
             size = self.preferences.round_size * (1 if status and status.answered else 2)
             self.session.run(
-                lambda album, _: album.next_round(None if album.open_round() else size), started
+                lambda album, _: album.open_round() or album.next_round(size or None), started
             )
 
     def _go_to_edit(self, edit: Edit | None) -> None:
