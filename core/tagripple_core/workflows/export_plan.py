@@ -69,6 +69,8 @@ def plan_shot(shot: Shot, target: Target, settle: Callable[[FileTags], tuple[Tag
         try:
             packet = sidecar.packet or _seed(sidecar.owner, siblings, target)
             edit = apply_tags(packet, wanted, known, shot.embedded_keywords)
+            if edit:
+                files.writable(sidecar.path)
         except (OSError, TagrippleError) as error:
             plan.failed.append(Problem(sidecar.name, reason(error)))
             continue

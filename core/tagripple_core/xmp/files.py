@@ -24,14 +24,21 @@ def read(path: Path) -> bytes | None:
         return None
 
 
-def replace(path: Path, expected: bytes | None, data: bytes | None) -> None:
-    """Swap the file's content, provided that it is still `expected`. None means no file."""
+def writable(path: Path) -> Path:
+    """The file that a write to `path` would replace, or an error if that is not allowed."""
     if path.is_symlink():
         path = path.resolve()
         if path.suffix.lower() != ".xmp":
             raise TagrippleError("A link to something other than a sidecar")
-    if expected is not None and not os.access(path, os.W_OK):
-        raise PermissionError(errno.EACCES, "The sidecar is read-only")
+    for place, what in ((path, "sidecar"), (path.parent, "folder")):
+        if place.exists() and not os.access(place, os.W_OK):
+            raise PermissionError(errno.EACCES, f"The {what} is read-only")
+    return path
+
+
+def replace(path: Path, expected: bytes | None, data: bytes | None) -> None:
+    """Swap the file's content, provided that it is still `expected`. None means no file."""
+    path = writable(path)
     staged = path.with_name(_STAGED.format(secrets.token_hex(8)))
     try:
         if data is not None:

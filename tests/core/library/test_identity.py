@@ -119,3 +119,8 @@ def test_a_name_that_is_not_text(folder):
         assert album.export().written == 1
         assert album.undo_export().written == 1
     assert answers(folder) == {name: ["dog"]}
+
+
+def test_a_name_is_found_whichever_way_the_locale_spells_it(album, folder):
+    make_photo(folder / "café.jpg")
+    assert album.find("café.jpg".encode().decode("ascii", "surrogateescape")) == "café.jpg"

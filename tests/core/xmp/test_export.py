@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
-from tagripple_core import Album, Locations, Source, Tag, TagrippleError, tags
+from tagripple_core import Album, Locations, Problem, Source, Tag, TagrippleError, tags
 from tagripple_core.xmp import files
 from tagripple_core.xmp.editing import apply_tags
 from tagripple_core.xmp.file_tags import FileTags
@@ -289,6 +289,17 @@ def test_a_full_disk_leaves_the_old_sidecar_and_nothing_else(album, folder, side
         "No space left on device"
     ]
     assert checksums(folder) == before
+
+
+def test_a_read_only_folder_shows_in_the_preview_and_stops_nothing_else(
+    album, folder, sidecar, monkeypatch
+):
+    make_photo(folder / "locked/b.jpg", seed=1)
+    album.answer({"a.jpg": ["dog"], "locked/b.jpg": ["cat"]})
+    monkeypatch.setattr(os, "access", lambda path, _: path.name != "locked")
+    for report in (album.export(dry_run=True), album.export()):
+        assert report.failed == (Problem("locked/b.jpg.xmp", "The folder is read-only"),)
+        assert report.written == 1
 
 
 def test_a_sidecar_that_changes_during_the_export_is_not_overwritten(sidecar):
