@@ -23,6 +23,8 @@ def reason(error: Exception) -> str:
     """Why something failed, without the error number and path that OSError adds."""
     if isinstance(error, OSError) and error.strerror:
         return error.strerror
+    if isinstance(error, MemoryError):
+        return "Not enough memory"
     return str(error) or type(error).__name__
 
 

@@ -73,11 +73,16 @@ def plan_shot(
             continue
         siblings = [s.packet for s in sidecars if s.packet and s.owner is sidecar.owner]
         try:
-            packet = sidecar.packet or _seed(sidecar.owner, siblings, target)
+            bare = shot.facts.bare and len(shot.files) == 1 and not siblings
+            packet = sidecar.packet or (
+                Packet.blank() if bare else _seed(sidecar.owner, siblings, target)
+            )
             edit = apply_tags(packet, wanted, known, shot.embedded_keywords)
             orientation = shot.orientations[shot.files.index(sidecar.owner)]
             if apply_boxes(packet, [tag.name for tag in wanted], boxes, orientation):
                 edit = edit or Edit((), ())
+            if edit:
+                files.writable(sidecar.path)
         except (OSError, TagrippleError) as error:
             plan.failed.append(Problem(sidecar.name, reason(error)))
             continue

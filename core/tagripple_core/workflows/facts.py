@@ -30,6 +30,8 @@ class PhotoFacts(NamedTuple):
     taken: str | None = None
     place: Sequence[float] | None = None
     keywords: Sequence[str] = ()
+    bare: bool = False
+    """Whether it has neither XMP nor a caption, and so nothing that a sidecar could hide."""
     problem: str | None = None
 
 
@@ -111,6 +113,7 @@ def _read_photo(guard: CrashGuard, path: Path) -> PhotoFacts:
         size=metadata.size,
         orientation=metadata.orientation,
         place=metadata.place,
+        bare=not (metadata.xmp or metadata.iptc_caption),
         taken=_iso_time([*metadata.times, *capture_times(packet)]),
         keywords=FileTags.read(packet, _only_in_iptc(metadata.iptc_keywords, packet)).keywords,
     )

@@ -43,9 +43,9 @@ class _PathField:
         return [self.parse(item) for item in packet.values(self.name)]
 
     def add(self, packet: Packet, names: list[str]) -> None:
-        present = tags.keys(self.read(packet))
-        missing = [name for name in names if present.isdisjoint(self.spelling_keys([name]))]
-        packet.add_items(self.name, self.container, map(self.spell, missing))
+        if present := tags.keys(self.read(packet)):
+            names = [name for name in names if present.isdisjoint(self.spelling_keys([name]))]
+        packet.add_items(self.name, self.container, map(self.spell, names))
 
     def remove(self, packet: Packet, names: list[str], kept: list[str]) -> None:
         doomed = self.spelling_keys(names) - self.spelling_keys(kept)
@@ -86,10 +86,11 @@ def still_present(packet: Packet, names: Iterable[str]) -> list[str]:
 
     Programs edit only their own fields, so a gap in one of them is a removal.
     """
+    if not (in_digikam := tags.keys(_DIGIKAM.read(packet))):
+        return []
     subjects, hierarchy = _level_keys(packet.values(_SUBJECT)), _LIGHTROOM.read(packet)
     # Some programs list only true hierarchies there, and leave other tags to the flat field.
     in_lightroom = tags.keys(hierarchy) | (subjects - _level_keys(hierarchy))
-    in_digikam = tags.keys(_DIGIKAM.read(packet))
 
     def is_present(name: str) -> bool:
         return not in_digikam.isdisjoint(_DIGIKAM.spelling_keys([name])) and any(

@@ -55,6 +55,8 @@ class FileTags(NamedTuple):
         """One photo's tags, from all its sidecars and the keywords inside its files."""
         if not sidecars and not embedded:
             return cls([], [], {}, [], [], [])
+        if len(sidecars) == 1 and not (embedded or sidecars[0].dropped or sidecars[0].removed):
+            return sidecars[0]
         guessed = {name: value for part in sidecars for name, value in part.guessed.items()}
         dropped = [name for part in sidecars for name in part.dropped]
         kept = [name for part in sidecars for name in part.keywords]

@@ -1,5 +1,7 @@
 """XMP's namespaces. Files choose their own prefixes, so properties are matched by URI."""
 
+from functools import cache
+
 NAMESPACES = {
     "x": "adobe:ns:meta/",
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
@@ -25,6 +27,7 @@ NAMESPACES = {
 }
 
 
+@cache
 def qualified(name: str) -> str:
     """`dc:subject` as lxml spells it."""
     prefix, _, local = name.partition(":")
