@@ -7,7 +7,7 @@ import numpy as np
 from tagripple_core.arrays import Doubles
 from tagripple_core.locating.boxes import Found
 from tagripple_core.locating.feature_map import FeatureMap
-from tagripple_core.locating.learner import known_boxes
+from tagripple_core.locating.latent import known_boxes
 from tagripple_core.locating.search import Query
 from tagripple_core.locating.supervision import Examples, Supervision
 

@@ -3,9 +3,8 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-import numpy as np
-
 from tagripple_core.arrays import Doubles, Floats
+from tagripple_core.locating.heat import WARM, Heat
 from tagripple_core.locating.search import Subwindows, Windows
 
 
@@ -20,18 +19,17 @@ class Schedule:
     latent_steps: int
     tolerance: float = 0.02
     trusts_prior: bool = False
-    """Whether the prior is good enough to start from even if some photos have boxes, and for the
-    other windows of a photo with a latent box to count as wrong."""
+    """Whether the prior is a better start than a first fit to the given boxes alone."""
 
 
 class FeatureMap(ABC):
     """The joint feature map φ(photo, box) for one tag. Photos go by their place in the album."""
 
-    def __init__(self, anchor: Doubles, schedule: Schedule) -> None:
+    def __init__(self, anchor: Doubles, schedule: Schedule, heat: Heat) -> None:
         self.anchor = anchor
         """The weights that training starts from, and that the regulariser pulls towards."""
         self.size = len(anchor)
-        self.schedule = schedule
+        self.schedule, self.heat = schedule, heat
 
     @abstractmethod
     def describe(self, photo: int, boxes: Floats) -> Floats:
@@ -42,6 +40,5 @@ class FeatureMap(ABC):
         """All the photo's windows, each scored by weights · φ."""
 
     def prior(self, photo: int) -> Windows:
-        """Where the object may be before anything is learned: by default, in the middle."""
-        offsets = np.abs(np.linspace(-1, 1, 16, dtype=np.float32))
-        return Subwindows(0.7 - np.maximum.outer(offsets, offsets))
+        """Where the object may be before any weights are learned: by default, where it is warm."""
+        return Subwindows(self.heat.warmth(photo) - WARM)

@@ -1,4 +1,4 @@
-"""Which cells show a tag's object. The latent boxes of `patches` start from this.
+"""Which cells show a tag's object. The latent boxes start from this.
 
 What tells tagged photos from others is the object, but also its setting: rails, water, sky. The
 setting reaches the rim of the photo and the object seldom does, which separates the two.
@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from scipy.special import expit
 
 from tagripple_core.arrays import Flags, Floats
 from tagripple_core.locating.boxes import to_cells
@@ -34,8 +35,20 @@ PEAK_CELLS = 8
 MIDDLE = np.array([[1, 1, 2, 2]], np.float32) / 3
 
 
-def learn_heat(cells: Cells, examples: Examples, tick: Callable[[], None]) -> Classifier:
-    return _HeatLearner(cells, examples, tick).learn()
+class Heat:
+    def __init__(self, cells: Cells, examples: Examples, tick: Callable[[], None]) -> None:
+        self.cells = cells
+        self._classifier = _HeatLearner(cells, examples, tick).learn()
+
+    def logits(self, photo: int) -> Floats:
+        """The log odds that each cell shows the object."""
+        return self._classifier.logits(self.cells.grid(photo))
+
+    def warmth(self, photo: int) -> Floats:
+        """From 0 to 1 against the photo's own peak, so that a faint object is outlined too."""
+        logits = self.logits(photo)
+        chances = expit(logits + 1 - 0.3 * peak(logits))
+        return np.asarray(chances / max(chances.max(), 0.1), np.float32)
 
 
 def peak(heat: Floats) -> np.float32:

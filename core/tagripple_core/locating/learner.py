@@ -8,15 +8,15 @@ from tagripple_core.arrays import Doubles, Floats
 from tagripple_core.locating.boxes import NO_BOXES, overlaps
 from tagripple_core.locating.cutting_planes import minimise
 from tagripple_core.locating.feature_map import FeatureMap
+from tagripple_core.locating.latent import known_boxes
 from tagripple_core.locating.ranking import Objective, ranking
 from tagripple_core.locating.search import Edges, Query, Windows
-from tagripple_core.locating.supervision import Examples, Supervision
+from tagripple_core.locating.supervision import Examples
 from tagripple_core.locating.working_set import WorkingSet
 from tagripple_core.progress import UNWATCHED, Watcher
 
-RIV = 0
 STAGE = "Learning"
-SETTLED = 0.9
+SETTLED = 0.95
 """The mean overlap between the latent boxes of two steps from which they count as the same."""
 
 
@@ -38,22 +38,6 @@ def learn(
     return _Learner(features, examples, watcher, objective).learn()
 
 
-def known_boxes(windows: Windows, known: Supervision) -> Floats:
-    """The given boxes, and the best windows that explain the centres or else the tag."""
-    boxes = known.boxes.astype(np.float32)
-    for centre in known.centres:
-        others = known.centres[(known.centres != centre).any(axis=1)]
-        query = Query(
-            centres=centre[None],
-            rejected=known.rejected,
-            taken=np.hstack([others - 1e-3, others + 1e-3]),
-        )
-        boxes = np.vstack([boxes, windows.top(1, query).boxes])
-    if known.positive and not known.marked:
-        return windows.top(1, Query(rejected=known.rejected)).boxes
-    return boxes
-
-
 class _Learner:
     def __init__(
         self, features: FeatureMap, examples: Examples, watcher: Watcher, objective: Objective
@@ -65,10 +49,12 @@ class _Learner:
         self._latent = [photo for photo, known in examples.items() if known.latent]
         self._steps = 1 + self._schedule.latent_steps * bool(self._latent)
         self._searches = 0
+        self._given = {photo: known.boxes for photo, known in examples.items() if len(known.boxes)}
+        self._from_prior = self._schedule.trusts_prior or not self._given
 
     def learn(self) -> Lesson:
-        truths = {photo: known.boxes for photo, known in self._examples.items() if len(known.boxes)}
-        if self._schedule.trusts_prior or not truths:
+        truths = dict(self._given)
+        if self._from_prior:
             truths |= {p: self._impute(p, self._features.prior(p)) for p in self._latent}
         for step in range(self._steps):
             self._searches = step * self._schedule.searches
@@ -120,9 +106,9 @@ class _Learner:
         known = self._examples[photo]
         if known.negative:
             return [part.best(Query())[0] for part in self._windows(photo).parts()]
-        if known.positive and (
-            self._schedule.trusts_prior or not known.latent or RIV and len(truths)
-        ):
+        # The paper takes none from a photo with only the tag, and relies on the given boxes to
+        # stop latent ones from spreading over the photo. A start from the prior cannot.
+        if len(truths) and (known.marked or self._from_prior):
             return [self._windows(photo).best(Query(truths=truths))[0]]
         return []
 

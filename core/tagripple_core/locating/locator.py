@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 
-from tagripple_core.arrays import Bytes, Floats
+from tagripple_core.arrays import Bytes
 from tagripple_core.errors import TagrippleError
 from tagripple_core.locating.boxes import Found
+from tagripple_core.locating.cells import Cells
 from tagripple_core.locating.detector import Detector, best_threshold
 from tagripple_core.locating.feature_map import FeatureMap
+from tagripple_core.locating.heat import Heat
 from tagripple_core.locating.learner import STAGE, learn
+from tagripple_core.locating.objectness import is_object
 from tagripple_core.locating.patches import PatchMap, token_grid
 from tagripple_core.locating.sampling import KEPT_PHOTOS, some
 from tagripple_core.locating.supervision import Examples
 from tagripple_core.locating.templates import TemplateMap, cell_grid
-from tagripple_core.locating.cells import Cells
-from tagripple_core.locating.heat import learn_heat
-from tagripple_core.locating.objectness import is_object
 from tagripple_core.locating.vocabulary import Vocabulary
 from tagripple_core.locating.words import WordMap, descriptor_grid
 from tagripple_core.progress import UNWATCHED, Watcher
@@ -71,23 +71,20 @@ class Locator:
         return found
 
     def feature_map(self, examples: Examples, watcher: Watcher = UNWATCHED) -> FeatureMap:
+        heat = Heat(self._cells, examples, partial(watcher.report, STAGE))
         if self._kind == "patches":
-            heat = learn_heat(self._cells, examples, partial(watcher.report, STAGE))
-            return PatchMap(self._cells, heat, examples)
+            return PatchMap(heat, examples)
         if self._kind == "hog":
-            return TemplateMap(self._photos, examples)
-        return WordMap(self._vocabulary)
+            return TemplateMap(self._photos, heat, examples)
+        return WordMap(self._vocabulary, heat)
 
     @cached_property
     def _cells(self) -> Cells:
-        return Cells(self._grid, len(self._photos))
+        return Cells(lambda photo: _GRIDS[self._kind](self._photos[photo]), len(self._photos))
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
-        return Vocabulary(self._grid, len(self._photos))
-
-    def _grid(self, photo: int) -> Floats:
-        return _GRIDS[self._kind](self._photos[photo])
+        return Vocabulary(self._photos)
 
 
 def _check_enough(examples: Examples) -> None:

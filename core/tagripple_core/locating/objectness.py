@@ -6,7 +6,7 @@ import numpy as np
 
 from tagripple_core.arrays import Doubles
 from tagripple_core.locating.cells import Cells
-from tagripple_core.locating.heat import learn_heat, peak, rim
+from tagripple_core.locating.heat import Heat, peak, rim
 from tagripple_core.locating.supervision import Examples
 
 MOST_RIM_SHARE = 0.6
@@ -35,8 +35,8 @@ def _leads(cells: Cells, examples: Examples, tick: Callable[[], None]) -> Double
     leads = np.zeros(2)
     for taught, judged in (0, 1), (1, 0):
         half = {photo: examples[photo] for photo in positive[taught::2] + negative[taught::2]}
-        classifier = learn_heat(cells, half, tick)
+        heat = Heat(cells, half, tick)
         for photos, sign in (positive, 1), (negative, -1):
-            heats = (classifier.logits(cells.grid(photo)) for photo in photos[judged::2])
+            heats = map(heat.logits, photos[judged::2])
             leads += sign * np.mean([(peak(h), rim(h).mean()) for h in heats], axis=0) / 2
     return leads

@@ -7,14 +7,11 @@ takes means over the regions of `layout`, and adds the box's shape and the photo
 from functools import lru_cache
 
 import numpy as np
-from scipy.special import expit
 
 from tagripple_core.arrays import Bytes, Doubles, Floats, unit_rows
-from tagripple_core.locating.cells import Cells
 from tagripple_core.locating.feature_map import FeatureMap, Schedule
-from tagripple_core.locating.heat import peak
+from tagripple_core.locating.heat import Heat, peak
 from tagripple_core.locating.layout import BANDS, CONTRAST, layout, region_means, shape_terms
-from tagripple_core.locating.logistic import Classifier
 from tagripple_core.locating.sampling import KEPT_PHOTOS
 from tagripple_core.locating.search import ListedWindows, Windows
 from tagripple_core.locating.supervision import Examples
@@ -28,9 +25,9 @@ SOFTNESS = 0.06
 IN_PHOTO, TOKEN_SCALE, SHAPE_SCALE, PEAK_SCALE = 0.3, 0.15, 0.3, 0.1
 # A mark is better evidence than a latent box, and so may pull the weights further.
 COST_PER_TAG, COST_PER_MARK = 0.05, 0.3
-SEARCHES, STEPS = 3, 1
-PM, PV = 1, 3
-NEAR = 1
+SEARCHES = 6
+# Centres hold latent boxes in place, so that further steps improve them. From tags, they drift.
+LATENT_STEPS, LATENT_STEPS_WITH_CENTRES = 1, 8
 
 
 def token_grid(stored: Bytes) -> Floats:
@@ -39,13 +36,16 @@ def token_grid(stored: Bytes) -> Floats:
 
 
 class PatchMap(FeatureMap):
-    def __init__(self, tokens: Cells, heat: Classifier, examples: Examples) -> None:
-        self._tokens, self._heat = tokens, heat
+    def __init__(self, heat: Heat, examples: Examples) -> None:
+        self._tokens = heat.cells
         self._channels = lru_cache(KEPT_PHOTOS)(self._make_channels)
         marks = sum(len(known.boxes) + len(known.centres) for known in examples.values())
         tags = sum(known.positive and not known.marked for known in examples.values())
         cost = COST_PER_TAG * tags + COST_PER_MARK * marks
-        super().__init__(self._anchor(examples), Schedule(cost, SEARCHES, STEPS, trusts_prior=True))
+        centred = any(len(known.centres) for known in examples.values())
+        steps = LATENT_STEPS_WITH_CENTRES if centred else LATENT_STEPS
+        schedule = Schedule(cost, SEARCHES, steps, trusts_prior=True)
+        super().__init__(self._anchor(examples), schedule, heat)
 
     def describe(self, photo: int, boxes: Floats) -> Floats:
         channels, peak_heat = self._channels(photo)
@@ -86,22 +86,18 @@ class PatchMap(FeatureMap):
             if len(known.boxes)
         ]
         aspects = np.array([terms[1] for boxes in shapes for terms in boxes])
-        mean = aspects.sum() / (len(aspects) + PM)
-        return mean, (((aspects - mean) ** 2).sum() + PV / 2) / (len(aspects) + PV)
+        mean = aspects.sum() / (len(aspects) + 1)
+        return mean, (((aspects - mean) ** 2).sum() + 3) / (len(aspects) + 6)
 
     def _make_channels(self, photo: int) -> tuple[Floats, np.float32]:
         tokens = self._tokens.grid(photo)
-        logits = self._heat.logits(tokens)
-        peak_heat = peak(logits)
-        # Judged against the photo's own peak, a faint object is as well outlined as a clear one.
-        warmth = expit(logits + 1 - 0.3 * peak_heat)
-        warmth /= max(warmth.max(), 0.1)
-        channels = np.empty((*logits.shape, CHANNELS), np.float32)
+        warmth = self.heat.warmth(photo)
+        channels = np.empty((*warmth.shape, CHANNELS), np.float32)
         channels[..., 0], channels[..., 1] = warmth, IN_PHOTO
         directions = unit_rows(tokens[..., :EDGE_AXES])
         channels[..., 2], channels[..., 3] = _edges(directions), _edges(directions.swapaxes(0, 1)).T
         channels[..., 4:] = tokens[..., :TOKEN_AXES] * (TOKEN_SCALE * warmth[..., None])
-        return channels, peak_heat
+        return channels, peak(self.heat.logits(photo))
 
 
 def _edges(directions: Floats) -> Floats:

@@ -18,8 +18,11 @@ SAME_BOX = 0.5
 """The intersection over union from which two windows count as the same."""
 SAME_OBJECT = 0.3
 """The share of the smaller of two windows that may lie in the other, if both are to be found."""
-CENTRE_SLACK = 0.25
-"""How far a marked centre may be from a window's, as a share of its width and of its height."""
+CENTRE_SLACK = 0.125
+"""How far a marked centre may be from a window's, as a share of its width and of its height.
+
+The paper allows a quarter of the diagonal, which lets a narrow window slip off its object.
+"""
 
 Edges = tuple[float, float, float, float]
 Ranges = tuple[int, int, int, int, int, int, int, int]

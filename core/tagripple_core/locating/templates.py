@@ -8,6 +8,7 @@ import numpy as np
 from tagripple_core.arrays import Bytes, Doubles, Floats
 from tagripple_core.locating.boxes import overlaps
 from tagripple_core.locating.feature_map import FeatureMap, Schedule
+from tagripple_core.locating.heat import Heat
 from tagripple_core.locating.search import ListedWindows, Windows
 from tagripple_core.locating.supervision import Examples
 
@@ -17,7 +18,7 @@ CONTEXT = 1
 """The cells of surroundings on each side, which the template sees but the box leaves out."""
 OVERHANG = 1
 """By how many cells a box may stick out of the photo."""
-SCHEDULE = Schedule(cost=30, searches=6, latent_steps=4)
+SCHEDULE = Schedule(cost=30, searches=6, latent_steps=8)
 PARTS = 20
 SOFTNESS = 0.1
 UNIT = 1 / 300
@@ -27,19 +28,19 @@ MIRRORED = np.r_[(9 - np.arange(18)) % 18, 18 + -np.arange(9) % 9, 28, 27, 30, 2
 
 
 def cell_grid(pyramid: Bytes) -> Floats:
-    """One coarse level, for telling whether a tag is an object."""
+    """One coarse level, to learn the heat on."""
     levels = _levels(pyramid)
     return levels[len(levels) // 3][..., :-1].astype(np.float32)
 
 
 class TemplateMap(FeatureMap):
-    def __init__(self, pyramids: Sequence[Bytes], examples: Examples) -> None:
+    def __init__(self, pyramids: Sequence[Bytes], heat: Heat, examples: Examples) -> None:
         self._pyramids = pyramids
         aspect = np.clip(self._typical_aspect(examples), 1 / 8, 8)
         self._box = np.rint(np.sqrt([CELLS * aspect, CELLS / aspect])).astype(np.intp)
         columns, rows = (self._box + 2 * CONTEXT).tolist()
         self._template = rows, columns, pyramids[0].shape[1]
-        super().__init__(np.zeros(self._template).ravel(), SCHEDULE)
+        super().__init__(np.zeros(self._template).ravel(), SCHEDULE, heat)
 
     def describe(self, photo: int, boxes: Floats) -> Floats:
         """Each box takes the features of the window that overlaps it most."""

@@ -1,12 +1,12 @@
 """An album's visual words: the clusters of its local descriptors."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 from scipy.cluster.vq import vq
 
-from tagripple_core.arrays import Floats, Indices
-from tagripple_core.locating.cells import Grids
+from tagripple_core.arrays import Bytes, Floats, Indices
 from tagripple_core.locating.sampling import KEPT_PHOTOS, sample_album
 
 WORDS = 1000
@@ -15,11 +15,14 @@ ROUNDS = 6
 
 
 class Vocabulary:
-    def __init__(self, descriptors: Grids, count: int) -> None:
-        self._descriptors = descriptors
-        self._centres = _k_means(sample_album(descriptors, count, SAMPLE))
+    def __init__(self, photos: Sequence[Bytes]) -> None:
+        self._photos = photos
+        self._centres = _k_means(sample_album(self._descriptors, len(photos), SAMPLE))
         self.size = len(self._centres)
         self.grid = lru_cache(KEPT_PHOTOS)(self._words)
+
+    def _descriptors(self, photo: int) -> Floats:
+        return self._photos[photo].astype(np.float32)
 
     def _words(self, photo: int) -> Indices:
         """The word at each place, shaped (rows, columns)."""

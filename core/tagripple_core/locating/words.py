@@ -5,23 +5,26 @@ import numpy as np
 from tagripple_core.arrays import Bytes, Doubles, Floats, Indices
 from tagripple_core.locating.boxes import to_cells
 from tagripple_core.locating.feature_map import FeatureMap, Schedule
+from tagripple_core.locating.heat import Heat
 from tagripple_core.locating.search import Subwindows, Windows
 from tagripple_core.locating.vocabulary import Vocabulary
 
 CELL = 2
 """Boxes are searched in steps of this many words."""
-WHOLE = 1.0
-SCHEDULE = Schedule(cost=1000, searches=8, latent_steps=2)
+WHOLE = 2
+"""The scale of the whole photo's histogram, against that of the box."""
+SCHEDULE = Schedule(cost=200_000, searches=8, latent_steps=1)
 
 
 def descriptor_grid(stored: Bytes) -> Floats:
-    return stored.astype(np.float32)
+    """One descriptor for each cell, to learn the heat on."""
+    return stored[::CELL, ::CELL].astype(np.float32)
 
 
 class WordMap(FeatureMap):
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary, heat: Heat) -> None:
         self._vocabulary = vocabulary
-        super().__init__(np.zeros(2 * vocabulary.size), SCHEDULE)
+        super().__init__(np.zeros(2 * vocabulary.size), SCHEDULE, heat)
 
     def describe(self, photo: int, boxes: Floats) -> Floats:
         words = self._vocabulary.grid(photo)

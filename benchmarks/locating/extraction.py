@@ -1,0 +1,34 @@
+"""Where the benchmarks' data is, and its features, which are kept on disk between runs."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from tagripple_core.arrays import Bytes
+from tagripple_core.features.locating import CACHE_NAMES, extractor
+from tagripple_core.locations import Locations
+from tagripple_core.photos.decoding import decode
+
+
+def argument_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, nargs="?", default=Path("../shared/data"))
+    parser.add_argument("--models", type=Path, default=Locations.default().models)
+    parser.add_argument(
+        "--cache", type=Path, default=Path(tempfile.gettempdir(), "tagripple-cells")
+    )
+    return parser
+
+
+def features(paths: list[Path], kind: str, options: argparse.Namespace) -> list[Bytes]:
+    folder = options.cache / CACHE_NAMES[kind]
+    stored = {path: folder / f"{path.relative_to(options.data)}.npy" for path in paths}
+    if missing := [path for path in paths if not stored[path].exists()]:
+        long_side, extract = extractor(kind, options.models)
+        for path in tqdm(missing, f"Extracting {kind}", disable=None):
+            stored[path].parent.mkdir(parents=True, exist_ok=True)
+            np.save(stored[path], extract(decode(path, long_side)))
+    return [np.load(file) for file in stored.values()]
