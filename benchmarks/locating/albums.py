@@ -38,9 +38,8 @@ def main() -> None:
             locator.find(detector, all_boxes=True)
             seconds.append(time.perf_counter() - started)
             verdicts[detector.is_object].append(tag)
-        print(
-            f"{album}, {len(photos)} photos: {np.median(seconds):.1f} s, at most {max(seconds):.1f}"
-        )
+        print(f"{album}, {len(photos)} photos")
+        print(f"  Seconds for a tag: median {np.median(seconds):.1f}, most {max(seconds):.1f}")
         print("  Objects:", ", ".join(verdicts[True]))
         print("  Not objects:", ", ".join(verdicts[False]))
 

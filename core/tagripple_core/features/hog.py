@@ -58,7 +58,7 @@ def _steepest_gradients(pixels: Pixels) -> tuple[Floats, Floats]:
     across, down = np.zeros((height, width), np.float32), np.zeros((height, width), np.float32)
     for y in range(1, height - 1):
         for x in range(1, width - 1):
-            steepest, best_dx, best_dy = 0, 0, 0
+            steepest = best_dx = best_dy = np.int64(0)
             for colour in range(colours):
                 dx = np.int64(pixels[y, x + 1, colour]) - np.int64(pixels[y, x - 1, colour])
                 dy = np.int64(pixels[y + 1, x, colour]) - np.int64(pixels[y - 1, x, colour])

@@ -1,7 +1,7 @@
 """An album's cell vectors, such as patch tokens, on its own principal axes."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -17,19 +17,20 @@ Grids = Callable[[int], Floats]
 
 class Cells:
     def __init__(self, grids: Grids, count: int) -> None:
-        self._grids = grids
         sample = sample_album(grids, count, SAMPLE)
         mean = sample.mean(axis=0)
         sample -= mean
         variances, axes = np.linalg.eigh(sample.T @ sample / len(sample))
         floor = max(1e-5 * variances[-1], 1e-9)
         self.spreads: Floats = np.sqrt(np.maximum(variances[::-1][:AXES], floor))
-        self._axes = np.ascontiguousarray(axes[:, ::-1][:, :AXES] / self.spreads)
-        self._centre = mean @ self._axes
-        self.grid: Grids = lru_cache(KEPT_PHOTOS)(self._whitened)
+        whitening = np.ascontiguousarray(axes[:, ::-1][:, :AXES] / self.spreads)
+        # Not a method, whose cache would keep this object alive in a cycle of references.
+        whitened = partial(_whitened, grids, whitening, mean @ whitening)
+        self.grid: Grids = lru_cache(KEPT_PHOTOS)(whitened)
         """Strongest axis first, each with mean 0 and variance 1 over the album."""
 
-    def _whitened(self, photo: int) -> Floats:
-        grid = self._grids(photo)
-        whitened = grid.reshape(-1, grid.shape[2]) @ self._axes - self._centre
-        return np.asarray(whitened.reshape(*grid.shape[:2], -1))
+
+def _whitened(grids: Grids, whitening: Floats, centre: Floats, photo: int) -> Floats:
+    grid = grids(photo)
+    vectors = grid.reshape(-1, grid.shape[2]) @ whitening - centre
+    return np.asarray(vectors.reshape(*grid.shape[:2], -1))

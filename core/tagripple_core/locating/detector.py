@@ -44,7 +44,8 @@ def best_threshold(true_scores: Doubles, wrong_scores: Doubles) -> float:
 
     The ranking objective has no bias term, so it leaves this open.
     """
-    scores = np.concatenate([true_scores, wrong_scores])
+    # If nothing wrong was found, a box a whole margin below the true ones stands in.
+    scores = np.concatenate([true_scores, wrong_scores, [true_scores.min() - 1]])
     order = np.argsort(-scores, kind="stable")
     hits = np.cumsum(order < len(true_scores))
     last = np.argmax(hits / (np.arange(1, len(scores) + 1) + len(true_scores)))

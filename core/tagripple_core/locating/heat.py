@@ -32,7 +32,7 @@ BOX_WEIGHT = 4
 """How many tagged photos one with a box is worth."""
 RIM = 2
 PEAK_CELLS = 8
-MIDDLE = np.array([[1, 1, 2, 2]], np.float32) / 3
+MIDDLE = np.array([[1 / 3, 1 / 3, 2 / 3, 2 / 3]], np.float32)
 
 
 class Heat:

@@ -10,7 +10,7 @@ from tagripple_core.locating.cutting_planes import minimise
 from tagripple_core.locating.feature_map import FeatureMap
 from tagripple_core.locating.latent import known_boxes
 from tagripple_core.locating.ranking import Objective, ranking
-from tagripple_core.locating.search import Edges, Query, Windows
+from tagripple_core.locating.search import SAME_BOX, Edges, Query, Windows
 from tagripple_core.locating.supervision import Examples
 from tagripple_core.locating.working_set import WorkingSet
 from tagripple_core.progress import UNWATCHED, Watcher
@@ -26,7 +26,7 @@ class Lesson:
     true_scores: Doubles
     """Of the given and the latent boxes."""
     wrong_scores: Doubles
-    """Of the worst windows that were found to have no object in them."""
+    """Of the worst windows that were found and that miss the object."""
 
 
 def learn(
@@ -64,9 +64,8 @@ class _Learner:
             if _agreement(truths, earlier) >= SETTLED:
                 break
         scored, _ = self._working_set.most_violating(self._working_set.scores(self._shift))
-        return Lesson(
-            self._anchor + self._shift, scored.true_scores, scored.wrong_scores[scored.losses > 0.5]
-        )
+        misses = scored.wrong_scores[scored.losses > 1 - SAME_BOX]
+        return Lesson(self._anchor + self._shift, scored.true_scores, misses)
 
     def _impute(self, photo: int, windows: Windows) -> Floats:
         self._tick()

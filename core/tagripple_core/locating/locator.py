@@ -25,6 +25,7 @@ FEWEST_PHOTOS = 3
 
 _GRIDS = {"patches": token_grid, "hog": cell_grid, "words": descriptor_grid}
 _LEAST_LEADS = {"patches": 2.5, "hog": 0.3, "words": 0.3}
+"""The rise in peak log odds that an object must cause. Plain features tell far less."""
 
 
 class TooFewExamplesError(TagrippleError):
@@ -41,14 +42,12 @@ class Locator:
 
     def learn(self, examples: Examples, watcher: Watcher = UNWATCHED) -> Detector:
         _check_enough(examples)
-        watcher.report(STAGE)
-        chosen = _affordable(examples)
+        chosen, tick = _affordable(examples), partial(watcher.report, STAGE)
+        tick()
+        verdict = is_object(self._cells, chosen, _LEAST_LEADS[self._kind], tick)
         features = self.feature_map(chosen, watcher)
         lesson = learn(features, chosen, watcher)
         threshold = best_threshold(lesson.true_scores, lesson.wrong_scores)
-        verdict = is_object(
-            self._cells, chosen, _LEAST_LEADS[self._kind], partial(watcher.report, STAGE)
-        )
         return Detector(features, lesson.weights, threshold, dict(examples), verdict)
 
     def find(
@@ -80,7 +79,8 @@ class Locator:
 
     @cached_property
     def _cells(self) -> Cells:
-        return Cells(lambda photo: _GRIDS[self._kind](self._photos[photo]), len(self._photos))
+        grid, photos = _GRIDS[self._kind], self._photos
+        return Cells(lambda photo: grid(photos[photo]), len(photos))
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
@@ -102,8 +102,9 @@ def _check_enough(examples: Examples) -> None:
 def _affordable(examples: Examples) -> Examples:
     """A sample of a large album's examples, in which marked photos go first."""
     marked = [p for p, known in examples.items() if known.marked or len(known.rejected)]
-    tagged = [p for p, known in examples.items() if known.positive and p not in marked]
-    negative = [p for p, known in examples.items() if known.negative and p not in marked]
+    others = sorted(examples.keys() - marked)
+    tagged = [photo for photo in others if examples[photo].positive]
+    negative = [photo for photo in others if examples[photo].negative]
     chosen = some(marked, KEPT_PHOTOS * 2 // 3)
     chosen += some(tagged, KEPT_PHOTOS * 2 // 3 - len(chosen))
     chosen += some(negative, KEPT_PHOTOS - len(chosen))

@@ -4,11 +4,12 @@ A plain sum of tokens over the box merges neighbours and ranks large objects fir
 takes means over the regions of `layout`, and adds the box's shape and the photo's peak heat.
 """
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
 from tagripple_core.arrays import Bytes, Doubles, Floats, unit_rows
+from tagripple_core.locating.cells import Cells
 from tagripple_core.locating.feature_map import FeatureMap, Schedule
 from tagripple_core.locating.heat import Heat, peak
 from tagripple_core.locating.layout import BANDS, CONTRAST, layout, region_means, shape_terms
@@ -19,6 +20,7 @@ from tagripple_core.locating.supervision import Examples
 TOKEN_AXES = 32
 EDGE_AXES = 64
 CHANNELS = 4 + TOKEN_AXES
+MEANS = BANDS**2 * CHANNELS
 SOFTNESS = 0.06
 
 # The larger a feature is, the more freely training moves its weight away from the anchor.
@@ -37,28 +39,25 @@ def token_grid(stored: Bytes) -> Floats:
 
 class PatchMap(FeatureMap):
     def __init__(self, heat: Heat, examples: Examples) -> None:
-        self._tokens = heat.cells
-        self._channels = lru_cache(KEPT_PHOTOS)(self._make_channels)
+        self._channels = lru_cache(KEPT_PHOTOS)(partial(_make_channels, heat))
         marks = sum(len(known.boxes) + len(known.centres) for known in examples.values())
         tags = sum(known.positive and not known.marked for known in examples.values())
         cost = COST_PER_TAG * tags + COST_PER_MARK * marks
         centred = any(len(known.centres) for known in examples.values())
         steps = LATENT_STEPS_WITH_CENTRES if centred else LATENT_STEPS
         schedule = Schedule(cost, SEARCHES, steps, trusts_prior=True)
-        super().__init__(self._anchor(examples), schedule, heat)
+        super().__init__(_anchor(heat.cells, examples), schedule, heat)
 
     def describe(self, photo: int, boxes: Floats) -> Floats:
         channels, peak_heat = self._channels(photo)
-        means = region_means(channels, boxes).reshape(len(boxes), BANDS**2 * CHANNELS)
+        means = region_means(channels, boxes).reshape(len(boxes), MEANS)
         shapes = SHAPE_SCALE * shape_terms(boxes, *channels.shape[:2])
         return np.column_stack([means, shapes, np.full(len(boxes), PEAK_SCALE * peak_heat)])
 
     def windows(self, photo: int, weights: Doubles) -> Windows:
         channels, peak_heat = self._channels(photo)
         rows, columns, _ = channels.shape
-        of_means, of_shape, of_peak = np.split(
-            weights.astype(np.float32), [BANDS**2 * CHANNELS, -1]
-        )
+        of_means, of_shape, of_peak = np.split(weights.astype(np.float32), [MEANS, -1])
         maps = channels.reshape(-1, CHANNELS) @ of_means.reshape(-1, CHANNELS).T
         windows = layout(rows, columns)
         scores = windows.scores(maps.reshape(rows, columns, BANDS, BANDS))
@@ -69,35 +68,39 @@ class PatchMap(FeatureMap):
     def prior(self, photo: int) -> Windows:
         return self.windows(photo, self.anchor)
 
-    def _anchor(self, examples: Examples) -> Doubles:
-        """Hot inside and cold around; rather large; shaped like the given boxes; in a hot photo."""
-        of_means = np.zeros((BANDS, BANDS, CHANNELS))
-        of_means[..., 0] = 2 * CONTRAST
-        aspect, variance = self._aspect(examples)
-        firmness = 0.06 / variance
-        of_shape = np.array([0.16, 2 * firmness * aspect, -0.01, -firmness, 0])
-        return np.concatenate([of_means, of_shape / SHAPE_SCALE, 0.1 / PEAK_SCALE], axis=None)
 
-    def _aspect(self, examples: Examples) -> tuple[float, float]:
-        """The mean and variance of the boxes' log aspect, drawn towards 0 and ½ if they are few."""
-        shapes = [
-            shape_terms(known.boxes, *self._tokens.grid(photo).shape[:2])
-            for photo, known in examples.items()
-            if len(known.boxes)
-        ]
-        aspects = np.array([terms[1] for boxes in shapes for terms in boxes])
-        mean = aspects.sum() / (len(aspects) + 1)
-        return mean, (((aspects - mean) ** 2).sum() + 3) / (len(aspects) + 6)
+def _anchor(tokens: Cells, examples: Examples) -> Doubles:
+    """Hot inside and cold around; rather large; shaped like the given boxes; in a hot photo."""
+    of_means = np.zeros((BANDS, BANDS, CHANNELS))
+    of_means[..., 0] = 2 * CONTRAST
+    aspect, variance = _aspect(tokens, examples)
+    firmness = 0.06 / variance
+    of_shape = np.array([0.16, 2 * firmness * aspect, -0.01, -firmness, 0])
+    return np.concatenate([of_means, of_shape / SHAPE_SCALE, 0.1 / PEAK_SCALE], axis=None)
 
-    def _make_channels(self, photo: int) -> tuple[Floats, np.float32]:
-        tokens = self._tokens.grid(photo)
-        warmth = self.heat.warmth(photo)
-        channels = np.empty((*warmth.shape, CHANNELS), np.float32)
-        channels[..., 0], channels[..., 1] = warmth, IN_PHOTO
-        directions = unit_rows(tokens[..., :EDGE_AXES])
-        channels[..., 2], channels[..., 3] = _edges(directions), _edges(directions.swapaxes(0, 1)).T
-        channels[..., 4:] = tokens[..., :TOKEN_AXES] * (TOKEN_SCALE * warmth[..., None])
-        return channels, peak(self.heat.logits(photo))
+
+def _aspect(tokens: Cells, examples: Examples) -> tuple[float, float]:
+    """The mean and variance of the boxes' log aspect, drawn towards 0 and ½ if they are few."""
+    shapes = [
+        shape_terms(known.boxes, *tokens.grid(photo).shape[:2])
+        for photo, known in examples.items()
+        if len(known.boxes)
+    ]
+    aspects = np.array([terms[1] for boxes in shapes for terms in boxes])
+    mean = aspects.sum() / (len(aspects) + 1)
+    return mean, (((aspects - mean) ** 2).sum() + 3) / (len(aspects) + 6)
+
+
+def _make_channels(heat: Heat, photo: int) -> tuple[Floats, np.float32]:
+    """Warmth; being in the photo; edges down and across; warm tokens. And the peak heat."""
+    tokens = heat.cells.grid(photo)
+    warmth = heat.warmth(photo)
+    channels = np.empty((*warmth.shape, CHANNELS), np.float32)
+    channels[..., 0], channels[..., 1] = warmth, IN_PHOTO
+    directions = unit_rows(tokens[..., :EDGE_AXES])
+    channels[..., 2], channels[..., 3] = _edges(directions), _edges(directions.swapaxes(0, 1)).T
+    channels[..., 4:] = tokens[..., :TOKEN_AXES] * (TOKEN_SCALE * warmth[..., None])
+    return channels, peak(heat.logits(photo))
 
 
 def _edges(directions: Floats) -> Floats:

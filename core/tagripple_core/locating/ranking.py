@@ -43,4 +43,5 @@ def ranking(scored: Scored) -> Constraint:
     pairs = len(true) * len(wrong)
     outscored_by = len(wrong) - np.searchsorted(np.sort(wrong), true, side="right")
     outscores = np.searchsorted(np.sort(true), wrong, side="left")
-    return Constraint(outscored_by / pairs, outscores / pairs, outscores @ scored.losses / pairs)
+    margin = float(outscores @ scored.losses)
+    return Constraint(outscored_by / pairs, outscores / pairs, margin / pairs)

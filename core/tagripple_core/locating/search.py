@@ -128,7 +128,7 @@ def _vote(
     """The weighted mean of the allowed windows that are about the same as the best one."""
     edges, total, winner = np.zeros(4), 0.0, np.array([best], np.float32)
     for k in np.flatnonzero(scores > best_score - 4 * softness):
-        box = _edges(boxes, k)
+        box = _edges(boxes, int(k))
         if _least_overlap(box, box, winner) >= SAME_BOX:
             score = scores[k] + _bonus(box, box, truths, centres, rejected, taken)
             weight = np.exp((score - best_score) / softness)

@@ -20,6 +20,7 @@ OVERHANG = 1
 """By how many cells a box may stick out of the photo."""
 SCHEDULE = Schedule(cost=30, searches=6, latent_steps=8)
 PARTS = 20
+"""How many wrong windows a negative photo supplies."""
 SOFTNESS = 0.1
 UNIT = 1 / 300
 """Turns the stored bytes back into HOG's own units."""
@@ -55,12 +56,10 @@ class TemplateMap(FeatureMap):
             nearest = overlaps(box[None], windows).argmax()
             left, top = corners[nearest] - CONTEXT
             features[:] = _cut(levels[nearest], left, top, *self._template[:2])
-        # Averaging with the mirror image makes the template symmetric, and so doubles the data.
-        return (described + described[:, :, ::-1, MIRRORED]).reshape(len(boxes), self.size) / 2
+        return _symmetric(described).reshape(len(boxes), self.size)
 
     def windows(self, photo: int, weights: Doubles) -> Windows:
-        template = weights.astype(np.float32).reshape(self._template)
-        template = (template + template[:, ::-1, MIRRORED]) / 2
+        template = _symmetric(weights.astype(np.float32).reshape(self._template))
         levels = _levels(self._pyramids[photo])
         boxes, scores = zip(*(_slide(level, template) for level in levels), strict=True)
         return _Pyramid(np.concatenate(boxes), np.concatenate(scores), SOFTNESS)
@@ -82,6 +81,11 @@ class _Pyramid(ListedWindows):
         count = min(PARTS, len(self._scores))
         runs = np.array_split(self._boxes, count), np.array_split(self._scores, count)
         return [ListedWindows(*run, SOFTNESS) for run in zip(*runs, strict=True)]
+
+
+def _symmetric(blocks: Floats) -> Floats:
+    """The mean of each block and its mirror image, so that every example teaches both ways."""
+    return np.ascontiguousarray((blocks + blocks[..., ::-1, MIRRORED]) / 2, np.float32)
 
 
 def _levels(pyramid: Bytes) -> list[Bytes]:

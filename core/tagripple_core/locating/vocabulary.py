@@ -16,19 +16,17 @@ ROUNDS = 6
 
 class Vocabulary:
     def __init__(self, photos: Sequence[Bytes]) -> None:
-        self._photos = photos
-        self._centres = _k_means(sample_album(self._descriptors, len(photos), SAMPLE))
-        self.size = len(self._centres)
-        self.grid = lru_cache(KEPT_PHOTOS)(self._words)
+        sample = sample_album(lambda photo: photos[photo].astype(np.float32), len(photos), SAMPLE)
+        centres = _k_means(sample)
+        self.size = len(centres)
+        self.grid = lru_cache(KEPT_PHOTOS)(lambda photo: _words(photos[photo], centres))
+        """The word at each place in a photo, shaped (rows, columns)."""
 
-    def _descriptors(self, photo: int) -> Floats:
-        return self._photos[photo].astype(np.float32)
 
-    def _words(self, photo: int) -> Indices:
-        """The word at each place, shaped (rows, columns)."""
-        grid = self._descriptors(photo)
-        words, _ = vq(grid.reshape(-1, grid.shape[2]), self._centres, check_finite=False)
-        return words.reshape(grid.shape[:2]).astype(np.intp)
+def _words(grid: Bytes, centres: Floats) -> Indices:
+    descriptors = grid.reshape(-1, grid.shape[2]).astype(np.float32)
+    words, _ = vq(descriptors, centres, check_finite=False)
+    return words.reshape(grid.shape[:2]).astype(np.intp)
 
 
 def _k_means(points: Floats) -> Floats:

@@ -33,7 +33,8 @@ class WordMap(FeatureMap):
         counts[:, 1] = self._count(words) * WHOLE
         for inside, (left, top, right, bottom) in zip(counts[:, 0], corners, strict=True):
             inside[:] = self._count(words[top:bottom, left:right])
-        return counts.reshape(len(boxes), self.size) / words.size
+        counts /= words.size
+        return counts.reshape(len(boxes), self.size)
 
     def windows(self, photo: int, weights: Doubles) -> Windows:
         words = self._vocabulary.grid(photo)

@@ -61,7 +61,7 @@ class WorkingSet:
         true = true_shares.astype(np.float32) @ self._true
         wrong = wrong_shares[violated].astype(np.float32) @ self._wrong[rows[violated]]
         normal = np.asarray(true - wrong, np.float64)
-        return normal, margin - normal @ self._anchor
+        return normal, margin - float(normal @ self._anchor)
 
     def most_violating(self, scores: Doubles) -> tuple[Scored, Indices]:
         true, wrong = scores[: len(self._true)], scores[len(self._true) :]
