@@ -13,6 +13,8 @@ from tagripple_core.locating.supervision import Examples, Supervision
 
 MOST_BOXES = 10
 """How many boxes one photo can get, besides those that the user's marks account for."""
+WEAK = 0.8
+"""How far below the threshold a box is still worth listing, if it is not the photo's best."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,9 @@ class Detector:
         sure = known_boxes(windows, known)
         scores = self.features.describe(photo, sure) @ self.weights
         query = Query(rejected=known.rejected, taken=sure)
-        more = windows.top(MOST_BOXES, query, -np.inf if all_boxes else self.threshold)
+        more = windows.top(MOST_BOXES, query, self.threshold - WEAK * all_boxes)
+        if all_boxes and len(sure) + len(more.boxes) == 0:
+            more = windows.top(1, query)
         return Found.of(
             np.vstack([sure, more.boxes]).clip(0, 1),
             np.concatenate([scores, more.scores]) - self.threshold,

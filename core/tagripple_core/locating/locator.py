@@ -1,9 +1,10 @@
 """The whole method for one album: learn a tag's detector, and run it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
+from typing import NamedTuple
 
-from tagripple_core.arrays import Bytes
+from tagripple_core.arrays import Bytes, Floats
 from tagripple_core.errors import TagrippleError
 from tagripple_core.locating.boxes import Found
 from tagripple_core.locating.cells import Cells
@@ -23,9 +24,19 @@ from tagripple_core.progress import UNWATCHED, Watcher
 FEWEST_PHOTOS = 3
 """How many photos with the tag, and how many without, are needed when no box is given."""
 
-_GRIDS = {"patches": token_grid, "hog": cell_grid, "words": descriptor_grid}
-_LEAST_LEADS = {"patches": 2.5, "hog": 0.3, "words": 0.3}
-"""The rise in peak log odds that an object must cause. Plain features tell far less."""
+
+class _Kind(NamedTuple):
+    grid: Callable[[Bytes], Floats]
+    least_lead: float
+    """The rise in peak log odds that an object must cause. Plain features tell far less."""
+    most_negatives: int
+
+
+_KINDS = {
+    "patches": _Kind(token_grid, 2.5, 300),
+    "hog": _Kind(cell_grid, 0.3, 300),
+    "words": _Kind(descriptor_grid, 0.3, KEPT_PHOTOS),
+}
 
 
 class TooFewExamplesError(TagrippleError):
@@ -42,9 +53,10 @@ class Locator:
 
     def learn(self, examples: Examples, watcher: Watcher = UNWATCHED) -> Detector:
         _check_enough(examples)
-        chosen, tick = _affordable(examples), partial(watcher.report, STAGE)
+        kind, tick = _KINDS[self._kind], partial(watcher.report, STAGE)
+        chosen = _affordable(examples, kind.most_negatives)
         tick()
-        verdict = is_object(self._cells, chosen, _LEAST_LEADS[self._kind], tick)
+        verdict = is_object(self._cells, chosen, kind.least_lead, tick)
         features = self.feature_map(chosen, watcher)
         lesson = learn(features, chosen, watcher)
         threshold = best_threshold(lesson.true_scores, lesson.wrong_scores)
@@ -79,7 +91,7 @@ class Locator:
 
     @cached_property
     def _cells(self) -> Cells:
-        grid, photos = _GRIDS[self._kind], self._photos
+        grid, photos = _KINDS[self._kind].grid, self._photos
         return Cells(lambda photo: grid(photos[photo]), len(photos))
 
     @cached_property
@@ -99,7 +111,7 @@ def _check_enough(examples: Examples) -> None:
         )
 
 
-def _affordable(examples: Examples) -> Examples:
+def _affordable(examples: Examples, most_negatives: int) -> Examples:
     """A sample of a large album's examples, in which marked photos go first."""
     marked = [p for p, known in examples.items() if known.marked or len(known.rejected)]
     others = sorted(examples.keys() - marked)
@@ -107,5 +119,5 @@ def _affordable(examples: Examples) -> Examples:
     negative = [photo for photo in others if examples[photo].negative]
     chosen = some(marked, KEPT_PHOTOS * 2 // 3)
     chosen += some(tagged, KEPT_PHOTOS * 2 // 3 - len(chosen))
-    chosen += some(negative, KEPT_PHOTOS - len(chosen))
+    chosen += some(negative, min(most_negatives, KEPT_PHOTOS - len(chosen)))
     return {photo: examples[photo] for photo in sorted(chosen)}

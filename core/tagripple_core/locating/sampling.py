@@ -8,7 +8,7 @@ from tagripple_core.arrays import Floats
 
 SAMPLED_PHOTOS = 300
 KEPT_PHOTOS = 1200
-"""How many photos' derived features stay in memory; as many as one tag is trained on."""
+"""How many photos' derived features stay in memory; the most that one tag is trained on."""
 
 
 def some(photos: Sequence[int], count: int) -> list[int]:
