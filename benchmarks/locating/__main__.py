@@ -35,8 +35,6 @@ EXPERIMENTS = {
         Trial("10% of negatives, structured SVM", Labelling(negatives=0.1), Structured()),
         Trial("10% boxes alone", Labelling(0.1)),
         TAGS_AND_BOXES,
-        Trial("50% boxes alone", Labelling(0.5)),
-        Trial("50% boxes and tags", Labelling(0.5, tagged=True)),
     ],
     "voc2007-patches": [Trial("Tags only", Labelling(0, tagged=True)), TAGS_AND_BOXES, ALL_BOXES],
 }

@@ -1,17 +1,20 @@
 """An album's visual words: the clusters of its local descriptors."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.cluster.vq import vq
 
-from tagripple_core.arrays import Bytes, Floats, Indices
-from tagripple_core.locating.sampling import KEPT_PHOTOS, sample_album
+from tagripple_core.arrays import Bytes, Floats
+from tagripple_core.locating.sampling import sample_album
 
 WORDS = 1000
 SAMPLE = 30_000
 ROUNDS = 6
+
+Words = NDArray[np.int16]
 
 
 class Vocabulary:
@@ -19,14 +22,14 @@ class Vocabulary:
         sample = sample_album(lambda photo: photos[photo].astype(np.float32), len(photos), SAMPLE)
         centres = _k_means(sample)
         self.size = len(centres)
-        self.grid = lru_cache(KEPT_PHOTOS)(lambda photo: _words(photos[photo], centres))
-        """The word at each place in a photo, shaped (rows, columns)."""
+        self.grid = cache(lambda photo: _words(photos[photo], centres))
+        """The word at each place in a photo, shaped (rows, columns). Small enough to keep all."""
 
 
-def _words(grid: Bytes, centres: Floats) -> Indices:
+def _words(grid: Bytes, centres: Floats) -> Words:
     descriptors = grid.reshape(-1, grid.shape[2]).astype(np.float32)
     words, _ = vq(descriptors, centres, check_finite=False)
-    return words.reshape(grid.shape[:2]).astype(np.intp)
+    return words.reshape(grid.shape[:2]).astype(np.int16)
 
 
 def _k_means(points: Floats) -> Floats:

@@ -7,7 +7,7 @@ from tagripple_core.locating.boxes import to_cells
 from tagripple_core.locating.feature_map import FeatureMap, Schedule
 from tagripple_core.locating.heat import Heat
 from tagripple_core.locating.search import Subwindows, Windows
-from tagripple_core.locating.vocabulary import Vocabulary
+from tagripple_core.locating.vocabulary import Vocabulary, Words
 
 CELL = 2
 """Boxes are searched in steps of this many words."""
@@ -42,5 +42,5 @@ class WordMap(FeatureMap):
         cells = inside.reshape(len(words) // CELL, CELL, -1, CELL).sum(axis=(1, 3))
         return Subwindows(cells, whole.sum() * WHOLE)
 
-    def _count(self, words: Indices) -> Indices:
+    def _count(self, words: Words) -> Indices:
         return np.bincount(words.ravel(), minlength=self._vocabulary.size)
