@@ -7,7 +7,7 @@ from tagripple_core.locating.boxes import to_cells
 from tagripple_core.locating.feature_map import FeatureMap, Schedule
 from tagripple_core.locating.heat import Heat
 from tagripple_core.locating.search import Subwindows, Windows
-from tagripple_core.locating.vocabulary import Vocabulary
+from tagripple_core.locating.vocabulary import Vocabulary, Words
 
 CELL = 2
 """Boxes are searched in steps of this many words."""
@@ -33,7 +33,8 @@ class WordMap(FeatureMap):
         counts[:, 1] = self._count(words) * WHOLE
         for inside, (left, top, right, bottom) in zip(counts[:, 0], corners, strict=True):
             inside[:] = self._count(words[top:bottom, left:right])
-        return counts.reshape(len(boxes), self.size) / words.size
+        counts /= words.size
+        return counts.reshape(len(boxes), self.size)
 
     def windows(self, photo: int, weights: Doubles) -> Windows:
         words = self._vocabulary.grid(photo)
@@ -41,5 +42,5 @@ class WordMap(FeatureMap):
         cells = inside.reshape(len(words) // CELL, CELL, -1, CELL).sum(axis=(1, 3))
         return Subwindows(cells, whole.sum() * WHOLE)
 
-    def _count(self, words: Indices) -> Indices:
+    def _count(self, words: Words) -> Indices:
         return np.bincount(words.ravel(), minlength=self._vocabulary.size)
