@@ -119,7 +119,7 @@ class Album:
         return [p for p in describing.photos(self._now(), least) if wanted is None or p.has(wanted)]
 
     def tags(self) -> list[TagSummary]:
-        """Every tag on the album's photos, with its parents, counts and expected F1."""
+        """Every tag on the album's photos, with its parents and counts."""
         return describing.tag_summaries(self._now())
 
     def vocabulary(self) -> list[Keyword]:

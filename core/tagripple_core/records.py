@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import ClassVar
 
 from tagripple_core import tags
 
@@ -145,18 +144,12 @@ class Keyword:
 
 @dataclass(frozen=True)
 class TagSummary:
-    WEAK_F1: ClassVar = 0.6
-
     name: str
     confirmed: int
     """How many photos have it or a child of it from the user or from their files."""
     inferred: int
-    f1: float | None
-    """The expected F1 of its guesses."""
-
-    @property
-    def weak(self) -> bool:
-        return self.f1 is not None and self.f1 < self.WEAK_F1
+    weak: bool
+    """Whether it is among the few whose guesses are likely to be wrong on the most photos."""
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,11 @@ def is_under(name: str, parent_keys: set[str]) -> bool:
     return not parent_keys.isdisjoint(lineage(key(name)))
 
 
+def moved(name: str, old: str, new: str) -> str:
+    """What `old`, or a child of it, is called once `old` is called `new`."""
+    return SEPARATOR.join([new, *levels(name)[len(levels(tidy(old))) :]])
+
+
 def distinct(names: Iterable[str]) -> Iterator[str]:
     """Each tag once, in its first spelling."""
     seen = {""}

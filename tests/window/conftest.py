@@ -2,12 +2,14 @@ import threading
 
 import pytest
 
+from tagripple.gui.views.tag import summary_page
 from tests.window.user import User
 
 
 @pytest.fixture
-def user(qtbot):
+def user(qtbot, monkeypatch):
     """Someone at the keyboard of a new window. No thread may outlive that window."""
+    monkeypatch.setattr(summary_page, "SECONDS_TO_NOTICE", 0)
     before = set(threading.enumerate())
     person = User(qtbot)
     yield person

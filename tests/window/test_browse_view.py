@@ -95,3 +95,14 @@ def test_queries(query, expected):
         for f, own in PHOTOS.items()
     )
     assert "".join(photo.file for photo in photos if matches(photo)) == expected
+
+
+def test_a_photo_stays_in_a_filtered_view_while_it_is_being_tagged(user, folder, truth):
+    user.open(folder)
+    user.press("Ctrl+3")
+    user.page.browse.filters.kind.setCurrentText("Untagged")
+    user.wait()
+    user.press("Right", "T")
+    for name in ("shrine,", "dusk,"):
+        user.type(name)
+    assert user.stored("beach00.jpg") == {"shrine", "dusk"}

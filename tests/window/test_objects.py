@@ -45,7 +45,7 @@ def test_finding_a_tag_shows_crops_and_a_found_box_can_be_rejected(user, folder)
     user.press("Ctrl+2", "F")
     first = user.page.review.grid.sheet.cells[0]
     left, top, right, bottom = truth[first.file]
-    assert "Found it in" in user.window.notice.message.text()
+    assert "Found it in" in user.window.toast.text()
     assert first.crop[0] + first.crop[2] / 2 == pytest.approx((left + right) / 2 / 240, abs=0.15)
     assert first.crop[1] + first.crop[3] / 2 == pytest.approx((top + bottom) / 2 / 180, abs=0.15)
     user.press("Right", "Space", "S", "X")

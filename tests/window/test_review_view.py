@@ -2,6 +2,8 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from tagripple.gui.actions import Command
+
 
 @pytest.fixture
 def reviewing(after_round_1):
@@ -58,3 +60,17 @@ def test_renaming_moving_and_deleting_a_tag(reviewing):
     assert not any(
         photo.has("Places|dark") for photo in reviewing.page.session.overview.photos.values()
     )
+
+
+def test_keys_that_outrun_the_grid_never_hit_the_wrong_photo_or_tag(reviewing):
+    grid, commands = reviewing.page.review.grid, reviewing.window.commands
+    first, second, third = files(grid)[:3]
+    reviewing.press("Right")
+    for command in (Command.ACCEPT, Command.ACCEPT, Command.NEXT_TAG, Command.ACCEPT_ABOVE):
+        commands.trigger(command)
+    reviewing.wait()
+    assert [reviewing.stored(file) for file in (first, second, third)] == [
+        {"night"},
+        {"night"},
+        set(),
+    ]

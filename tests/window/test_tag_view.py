@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtWidgets import QApplication
 
+from tagripple.gui.views.tag import summary_page
 from tagripple_core import Album, Keyword, TagrippleError, add_keywords
 
 
@@ -49,8 +50,8 @@ def test_copy_several_at_once_skip_and_go_back(tagging):
     tagging.press("Ctrl+K")
     current = tagging.page.session.overview.round
     assert (fourth in current.all_photos, len(current.all_photos)) == (False, 20)
-    assert tagging.exemplar == current.photos[0]
-    tagging.press("PgUp", "Left", "Left")
+    assert tagging.exemplar == current.photos[1]
+    tagging.press("PgUp", "Left", "Left", "Left")
     tagging.answer(["bee"])
     assert tagging.stored(first) == {"bee"}
 
@@ -93,7 +94,7 @@ def test_a_new_tag_is_quick_to_add_to_earlier_photos(tagging):
     first = tagging.exemplar
     tagging.answer(["ant"])
     tagging.answer(["<b>bee</b>"])
-    tagging.press("Ctrl+E", "Right", "Return", "Esc")
+    tagging.press("Ctrl+E", "Right", "Return")
     assert tagging.stored(first) == {"ant", "<b>bee</b>"}
 
 
@@ -107,3 +108,31 @@ def test_an_answer_that_cannot_be_stored_is_not_shown_as_done(tagging, monkeypat
     assert (tagging.exemplar, tagging.panel.draft.names) == (file, ["ant"])
     assert not tagging.page.tag.state.done
     assert tagging.window.notice.message.text() == "The disk is full."
+
+
+def test_undo_takes_back_an_unsaved_chip_before_a_saved_answer(tagging):
+    first = tagging.exemplar
+    tagging.answer(["ant"])
+    tagging.type("bee,typoo,")
+    tagging.press("Ctrl+Z")
+    assert (tagging.panel.draft.names, tagging.stored(first)) == (["bee"], {"ant"})
+
+
+@pytest.mark.parametrize("touched", [False, True])
+def test_a_renamed_tag_does_not_come_back_through_its_guesses(after_round_1, touched):
+    user = after_round_1
+    user.press("Return")
+    old, file = user.panel.draft.names[0], user.exemplar
+    user.type("extra," * touched)
+    user.page.review.wanted = old
+    user.press("Ctrl+2", "F2")
+    user.type("new name")
+    user.press("Return", "Ctrl+1", "Return")
+    assert "new name" in user.stored(file)
+    assert old not in user.stored(file)
+
+
+def test_a_second_enter_does_not_sweep_the_summary_away(after_round_1, monkeypatch):
+    monkeypatch.setattr(summary_page, "SECONDS_TO_NOTICE", 3600)
+    after_round_1.press("Return")
+    assert after_round_1.page.tag.summary_page.isVisible()

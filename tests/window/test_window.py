@@ -148,3 +148,11 @@ def test_an_unexpected_error_is_shown_and_logged(user, home, monkeypatch):
     logging.getLogger().handlers.pop().close()
     assert "unexpected" in user.dialog.text()
     assert "ZeroDivisionError" in (home / "tagripple.log").read_text()
+
+
+def test_a_task_that_fails_unexpectedly_does_not_jam_the_album(after_round_1, qtbot):
+    session = after_round_1.page.session
+    with qtbot.captureExceptions() as caught:
+        session.run(lambda *_: 1 / 0)
+        after_round_1.wait()
+    assert ([kind for kind, *_ in caught], session.tasks) == ([ZeroDivisionError], 0)

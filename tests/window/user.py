@@ -1,5 +1,7 @@
 """Drives the window as a person would: keys go to whichever widget has the focus."""
 
+import gc
+
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
@@ -24,6 +26,8 @@ class User:
         self.window.close()
         self.window.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        del self.window
+        gc.collect()  # Here, and not on a later test's worker thread.
 
     @property
     def page(self):

@@ -56,6 +56,7 @@ class Command(Enum):
     ACCEPT_ABOVE = _PHOTOS, tr("Accept All Before the Line"), "Shift+A"
     REJECT_BELOW = _PHOTOS, tr("Reject All After the Line"), "Shift+X"
     MOVE_LINE = _PHOTOS, tr("Put the Line After This Photo"), "L"
+    GO_TO_LINE = _PHOTOS, tr("Go to the Line"), "G"
     PREVIOUS_TAG = _PHOTOS, tr("Previous Tag"), "P"
     NEXT_TAG = _PHOTOS, tr("Next Tag"), "N"
 
@@ -94,6 +95,8 @@ def keys_of_widgets() -> list[tuple[str, str]]:
     """What widgets do with keys by themselves, for the shortcut sheet."""
     return [
         (tr("Add the typed tag; with none typed, save and go on"), tr("Enter")),
+        (tr("Add the typed tag"), tr("Comma")),
+        (tr("Previous or next photo; with Shift, the next one too"), tr("Left, Right")),
         (tr("Take the first completion"), tr("Tab")),
         (tr("Add or remove a suggestion"), tr("1 to 9")),
         (tr("Remove the last tag"), tr("Backspace")),

@@ -11,7 +11,7 @@ from tagripple.gui import dialogs
 from tagripple.gui.actions import Command, Handlers
 from tagripple.gui.preferences import Preferences
 from tagripple.gui.session import Session
-from tagripple.gui.text import counted, tr
+from tagripple.gui.text import counted, describe_edit, tr
 from tagripple.gui.views.browse.browse_view import BrowseView
 from tagripple.gui.views.export_view import ExportView
 from tagripple.gui.views.review.review_view import ReviewView
@@ -20,7 +20,7 @@ from tagripple.gui.views.view import View
 from tagripple.gui.views.viewer import Viewer
 from tagripple.gui.widgets.building import STRETCH, ElidedLabel, Label, button, column, frame, row
 from tagripple.gui.widgets.notice import TaskProgress
-from tagripple_core import Progress, write_coco
+from tagripple_core import Edit, Progress, write_coco
 
 
 class AlbumPage(QWidget):
@@ -79,6 +79,7 @@ class AlbumPage(QWidget):
         session.progressed.connect(self._show_progress)
         session.task_ended.connect(partial(self._show_progress, None))
         session.changed.connect(self._show_status)
+        session.reversed.connect(self._tell_of)
         self._show_progress(None)
 
     def handlers(self) -> Handlers:
@@ -88,9 +89,7 @@ class AlbumPage(QWidget):
             (Command.REDO, self.session.redo, history.redo),
         )
         # While an edit is under way, the overview does not know of it yet.
-        reversals = {
-            command: how for command, how, edit in steps if edit or not self.session.is_idle
-        }
+        reversals = {command: how for command, how, edit in steps if edit or self.session.is_saving}
         tabs = {command: partial(self.turn_to, view) for command, view in self._views.items()}
         coco = partial(
             dialogs.choose_file, self, tr("Export boxes"), "json", self.save_coco, saving=True
@@ -116,6 +115,11 @@ class AlbumPage(QWidget):
         self.session.run(
             lambda album, _: write_coco(path, album.glance(), album.boxes()), changes=False
         )
+
+    def _tell_of(self, edit: Edit | None, undone: bool) -> None:
+        if edit:
+            news = tr("Undone: {}") if undone else tr("Redone: {}")
+            self.session.told.emit(news.format(describe_edit(edit)))
 
     def _find(self) -> None:
         self.turn_to(self.browse)

@@ -1,6 +1,5 @@
 """Starting the window, and catching what nobody expected."""
 
-import gc
 import logging
 import signal
 import sys
@@ -33,10 +32,8 @@ def run(folder: Path | None) -> int:
 
 
 def keep_main_thread_responsive() -> None:
-    # A repaint takes the interpreter's lock hundreds of times, and by default may wait 5 ms for
-    # each. A full garbage collection holds it for longer than a frame.
+    # A repaint takes the interpreter's lock hundreds of times, and may wait this long for each.
     sys.setswitchinterval(0.0005)
-    gc.set_threshold(50_000, 20, 1000)
 
 
 def report_errors_to(window: QWidget) -> None:

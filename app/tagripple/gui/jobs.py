@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from tagripple_core import TagrippleError
+from tagripple_core import CancelledError, TagrippleError
 
 Result = TypeVar("Result")
 
@@ -56,7 +56,8 @@ class Lane(QObject):
             except TagrippleError as error:
                 callback = partial(otherwise or self.failed.emit, error)
             except Exception as error:
-                callback = partial(sys.excepthook, type(error), error, error.__traceback__)
+                self.post(partial(sys.excepthook, type(error), error, error.__traceback__))
+                callback = partial(otherwise or self.failed.emit, CancelledError())
             self.post(partial(finish, callback))
 
         self._pool.submit(run)

@@ -1,5 +1,6 @@
 """Choosing the engine, the size of a round, the target and the theme."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
 from tagripple.gui.dialogs import ok_and_cancel
@@ -49,7 +50,11 @@ class PreferencesDialog(QDialog):
             form.addRow(title, field)
             form.addRow("", column(note, 8, spacing=0))
         form.addRow(tr("Theme"), self.theme)
-        self.setLayout(column(form, 8, ok_and_cancel(self), margin=20))
+        form.setLabelAlignment(Qt.AlignmentFlag.AlignVCenter)
+        scope = Label(
+            tr("The engine and the target are for the open album, and for new ones."), "muted"
+        )
+        self.setLayout(column(form, 8, scope, 4, ok_and_cancel(self), margin=20))
         self._describe_engine()
 
     def accept(self) -> None:

@@ -13,7 +13,6 @@ from tagripple.gui.overview import Overview, glance, survey
 from tagripple.gui.pictures import Pictures
 from tagripple_core import (
     Album,
-    CancelledError,
     Progress,
     TagrippleError,
     Watcher,
@@ -30,8 +29,13 @@ class Session(QObject):
     """With a Progress."""
     task_ended = Signal()
     edited = Signal()
-    reversed = Signal(object)
-    """With the Edit that was undone or redone, or None if there was none."""
+    """An edit has been started."""
+    revised = Signal()
+    """Something other than an answer has changed what the engine would guess."""
+    tag_moved = Signal(str, str)
+    """With the old name and the new one, which is empty if the tag was deleted."""
+    reversed = Signal(object, bool)
+    """With the Edit, or None if there was none, and whether it was undone rather than redone."""
     told = Signal(str)
     """With news for the user."""
     failed = Signal(TagrippleError)
@@ -44,15 +48,20 @@ class Session(QObject):
         self._indexed = False
         self._scans = 0
         self._stops: dict[threading.Event, Hashable] = {}
-        # Edits have a lane of their own, so that they never wait for inference or an export.
+        # Edits never wait for inference, and neither waits for a long task.
         self._edits, self._work = Lane("edits", self), Lane("work", self)
-        self._light, self._scanning = Lane("light", self), Lane("scanning", self)
-        for lane in (self._edits, self._work, self._light):
+        self._light, self._long = Lane("light", self), Lane("long", self)
+        self._lanes = (self._edits, self._work, self._light, self._long)
+        for lane in self._lanes:
             lane.failed.connect(self.failed)
 
     @property
     def is_idle(self) -> bool:
-        return not (self._edits.pending or self._work.pending or self._light.pending or self.tasks)
+        return not any(lane.pending for lane in self._lanes)
+
+    @property
+    def is_saving(self) -> bool:
+        return self._edits.pending > 0
 
     @property
     def tasks(self) -> int:
@@ -80,24 +89,28 @@ class Session(QObject):
             self._indexed = True
             self._work.post(self.refresh)
 
+        def go_back() -> None:
+            if before and engine not in (None, before.engine):
+                self.scan(before.engine, download=False)
+
+        before = self.overview.status
         self._scans += 1
-        self.run(index, lane=self._scanning)
+        self.run(index, lambda _: self.revised.emit(), go_back)
 
     def run(
         self,
         task: Callable[[Album, Watcher], Result],
         then: Callable[[Result], object] = lambda _: None,
+        otherwise: Callable[[], object] = lambda: None,
         *,
         changes: bool = True,
         key: Hashable = None,
-        lane: Lane | None = None,
     ) -> None:
         """Start a long task, with progress. `cancel` stops it, as does another with its `key`."""
-        stop = threading.Event()
-        self._stops[stop] = key
         for other, other_key in self._stops.items():
-            if key is not None and key == other_key and other is not stop:
+            if key is not None and key == other_key:
                 other.set()
+        self._stops[stop := threading.Event()] = key
 
         def end(callback: Callable[[], object]) -> None:
             del self._stops[stop]
@@ -107,12 +120,17 @@ class Session(QObject):
             self.task_ended.emit()
 
         def fail(error: TagrippleError) -> None:
-            end(lambda: None if isinstance(error, CancelledError) else self.failed.emit(error))
+            end(otherwise)
+            self.failed.emit(error)
 
         watcher = Watcher(self._throttled(), stop.is_set)
-        (lane or self._work).submit(
-            lambda: task(self.album, watcher), lambda r: end(partial(then, r)), fail
-        )
+        self._long.submit(lambda: task(self.album, watcher), lambda r: end(partial(then, r)), fail)
+
+    def change_round(
+        self, change: Callable[[Album], Result], then: Callable[[Result], object]
+    ) -> None:
+        self._work.submit(lambda: change(self.album), then)
+        self.refresh()
 
     def cancel(self) -> None:
         for stop in self._stops:
@@ -123,12 +141,16 @@ class Session(QObject):
         change: Callable[[Album], Result],
         then: Callable[[Result], object] = lambda _: None,
         otherwise: Callable[[], object] = lambda: None,
+        *,
+        answering: bool = False,
     ) -> None:
         """`then` runs once the change is on disk."""
 
         def succeed(result: Result) -> None:
             self.refresh()
             then(result)
+            if not answering:
+                self.revised.emit()
 
         def fail(error: TagrippleError) -> None:
             self.refresh()
@@ -151,10 +173,10 @@ class Session(QObject):
         self._light.submit(work, then, key=key)
 
     def undo(self) -> None:
-        self.edit(Album.undo, self.reversed.emit)
+        self.edit(Album.undo, lambda edit: self.reversed.emit(edit, True))
 
     def redo(self) -> None:
-        self.edit(Album.redo, self.reversed.emit)
+        self.edit(Album.redo, lambda edit: self.reversed.emit(edit, False))
 
     def refresh(self) -> None:
         def look(album: Album) -> Overview:
@@ -166,22 +188,23 @@ class Session(QObject):
     def close(self) -> threading.Thread:
         """Returns at once, with the thread that lets the last edits finish and closes the album."""
         self.cancel()
-        self._edits.close(finish_waiting_jobs=True)
-        lanes = (self._work, self._light, self._scanning, *self.pictures.lanes)
+        lanes = (*self._lanes, *self.pictures.lanes)
         for lane in lanes:
-            lane.close()
+            lane.close(finish_waiting_jobs=lane is self._edits)
+        self.pictures.forget()
 
         def wind_down() -> None:
-            for lane in (self._edits, *lanes):
+            for lane in lanes:
                 lane.join()
             self.album.close()
+            self.deleteLater()
 
         closer = threading.Thread(target=wind_down, name="tagripple-close")
         closer.start()
         return closer
 
     def _show(self, overview: Overview) -> None:
-        if self._edits.pending and self.overview.photos:
+        if self.is_saving and self.overview.photos:
             return  # It may be from before that edit, which brings a new one when it is done.
         self.overview = overview
         self.changed.emit()

@@ -14,6 +14,7 @@ from tagripple import demo
 from tagripple.gui import dialogs, theme
 from tagripple.gui.actions import Actions, Command
 from tagripple.gui.album_page import AlbumPage
+from tagripple.gui.garbage import GarbageCollector
 from tagripple.gui.jobs import Lane
 from tagripple.gui.preferences import Preferences
 from tagripple.gui.preferences_dialog import PreferencesDialog
@@ -21,9 +22,10 @@ from tagripple.gui.session import Session
 from tagripple.gui.text import counted, describe_edit, printable, tr
 from tagripple.gui.views.welcome import RECENT_SHOWN, WelcomeView
 from tagripple.gui.widgets.building import column, frame
-from tagripple.gui.widgets.notice import Notice
+from tagripple.gui.widgets.notice import Notice, Toast
 from tagripple_core import (
     Album,
+    CancelledError,
     DamagedDatabaseError,
     History,
     TagrippleError,
@@ -44,6 +46,7 @@ _ROOM_FOR_FRAME = QMargins(1, 30, 1, 6)
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
+        self._garbage = GarbageCollector(self)
         self.preferences = Preferences()
         self._apply_theme()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
@@ -59,6 +62,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(frame(column(self.notice, self._pages, spacing=0, grow=self._pages)))
         self._pages.addWidget(self.welcome)
         self.notice.hide()
+        self.toast = Toast(self)
         self.setWindowIcon(theme.icon())
         self.setAcceptDrops(True)
         self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize().shrunkBy(_ROOM_FOR_FRAME)))
@@ -75,7 +79,7 @@ class MainWindow(QMainWindow):
             return len(keywords)
 
         def report(count: int) -> None:
-            self.notice.say(counted("Imported {} keyword.", "Imported {} keywords.", count))
+            self.toast.say(counted("Imported {} keyword.", "Imported {} keywords.", count))
             if self.page:
                 self.page.session.refresh()
 
@@ -104,6 +108,7 @@ class MainWindow(QMainWindow):
         self.lane.join()
         for closer in self._closing:
             closer.join()
+        self._garbage.stop()
 
     def _show_welcome(self) -> None:
         self._close_album()
@@ -114,8 +119,10 @@ class MainWindow(QMainWindow):
 
     def _show_album(self, album: Album) -> None:
         self._close_album()
+        if self._closing:
+            self._garbage.collect_all()
         session = Session(album, self)
-        session.told.connect(self.notice.say)
+        session.told.connect(self.toast.say)
         session.failed.connect(self._report)
         session.changed.connect(self._pass_on_notice)
         session.changed.connect(self._offer_commands)
@@ -262,7 +269,8 @@ class MainWindow(QMainWindow):
             self._show_welcome()
             self.notice.say(what)
 
-        self.notice.say(str(error))
+        if not isinstance(error, CancelledError):
+            self.notice.say(str(error))
         if isinstance(error, DamagedDatabaseError) and not self.findChildren(QMessageBox):
             text = tr("Tagripple can set the damaged file aside and go back to its newest backup.")
             dialogs.ask(self, str(error), text, tr("Restore"), tr("Not now"), restore)

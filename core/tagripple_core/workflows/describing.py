@@ -13,7 +13,7 @@ from tagripple_core.workflows.snapshot import Snapshot
 from tagripple_core.workflows.workspace import Workspace
 
 DEFAULT_TARGET_F1 = 0.7
-_WEAK_TAGS_NAMED = 5
+_WEAK_F1, _WEAK_TAGS_NAMED = 0.6, 6
 
 
 def status(now: Snapshot) -> Status:
@@ -72,11 +72,9 @@ def tag_summaries(now: Snapshot) -> list[TagSummary]:
         inferred.update(tags.implied_keys(tag.name for tag in own) - sure)
         for name in (name for tag in own for name in tags.lineage(tag.name)):
             names.setdefault(tags.key(name), name)
-    f1 = {tags.key(name): value for name, value in now.guesses.f1_by_tag.items()}
+    weak = tags.keys(_weakest_tags(now))
     return [
-        TagSummary(
-            names[key], confirmed[key], inferred[key], f1.get(key) if inferred[key] else None
-        )
+        TagSummary(names[key], confirmed[key], inferred[key], key in weak)
         for key in sorted(names, key=tags.levels)
     ]
 
@@ -98,5 +96,5 @@ def _weakest_tags(now: Snapshot) -> tuple[str, ...]:
     """Of the weak tags, those that are likely to be wrong on the most photos."""
     uses = Counter(name for own in now.guesses.by_photo.values() for name in own)
     f1 = now.guesses.f1_by_tag
-    weak = [name for name in uses if f1[name] < TagSummary.WEAK_F1]
+    weak = [name for name in uses if f1[name] < _WEAK_F1]
     return tuple(sorted(weak, key=lambda name: (f1[name] - 1) * uses[name])[:_WEAK_TAGS_NAMED])

@@ -1,6 +1,7 @@
 """Renaming, merging, moving and deleting tags throughout an album."""
 
 from collections.abc import Callable
+from functools import partial
 
 from tagripple_core import tags
 from tagripple_core.errors import TagrippleError
@@ -24,10 +25,7 @@ def delete_tag(space: Workspace, tag: str) -> None:
 def rename_tag(space: Workspace, old_tag: str, new_tag: str) -> None:
     """The tag's children move with it. A name that is in use merges the two."""
     old, new = tags.checked(old_tag), tags.checked(new_tag)
-
-    def renamed(name: str) -> str:
-        return tags.SEPARATOR.join([new, *tags.levels(name)[len(tags.levels(old)) :]])
-
+    renamed = partial(tags.moved, old=old, new=new)
     holders = _holders(space, old)
     with space.library.journal.edit(space.id, Action.RENAME, old) as editor:
         if tags.key(old) == tags.key(new):

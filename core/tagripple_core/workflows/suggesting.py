@@ -9,11 +9,12 @@ from tagripple_core.features.engines import ENGINES
 from tagripple_core.records import Source, Suggestions
 from tagripple_core.workflows.snapshot import Snapshot
 
-MOST_OFFERS = 9
+_MOST_OFFERS = 9
 _LEAST_CHANCE = 0.1
 _MOST_EXAMPLES = 2000
 _NEAREST_EXAMPLES = 5
 _LEAST_COSINE = 0.25
+_MOST_FROM_ELSEWHERE = 4
 _MOST_NAMES = 300
 
 
@@ -29,7 +30,7 @@ def suggestions(now: Snapshot, file: str) -> Suggestions:
     if said := now.verdicts.get(at):
         held |= tags.keys(said.names(applies=False))
     offers = (n for n in tags.distinct(_offers(now, at, guessing)) if tags.key(n) not in held)
-    return Suggestions(guesses, tuple(islice(offers, MOST_OFFERS)), aided=guessing)
+    return Suggestions(guesses, tuple(islice(offers, _MOST_OFFERS)), aided=guessing)
 
 
 def _offers(now: Snapshot, at: int, guessing: bool) -> Iterator[str]:
@@ -63,4 +64,4 @@ def _from_other_albums(now: Snapshot, at: int) -> list[str]:
     for key, cosine in Counter(cosines).most_common(_NEAREST_EXAMPLES):
         if cosine >= _LEAST_COSINE:
             votes.update(dict.fromkeys(examples[key], cosine))
-    return [name for name, _ in votes.most_common()]
+    return [name for name, _ in votes.most_common(_MOST_FROM_ELSEWHERE)]

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from tagripple.gui.text import printable, tag_path, tr
 from tagripple.gui.theme import colour
+from tagripple.gui.widgets.building import tooltip
 from tagripple_core import ExportReport
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -31,6 +32,8 @@ class _Changes(QAbstractTableModel):
         failed = self.report.failed
         if role == _Role.ForegroundRole and index.row() < len(failed):
             return colour("warning")
+        if role == _Role.ToolTipRole:
+            return tooltip(str(self.data(index)))
         if role != _Role.DisplayRole:
             return None
         if index.row() < len(failed):
@@ -64,9 +67,11 @@ class ChangeTable(QTableView):
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setHighlightSections(False)
         header.setSectionResizeMode(2, QHeaderView.ResizeMode.Stretch)
-        self.setColumnWidth(0, 260)
+        header.setResizeContentsPrecision(50)
 
     def show_report(self, report: ExportReport) -> None:
         self._changes.beginResetModel()
         self._changes.report = report
         self._changes.endResetModel()
+        for column in (0, 1):
+            self.setColumnWidth(column, min(max(self.sizeHintForColumn(column), 60) + 24, 360))

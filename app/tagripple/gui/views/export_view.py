@@ -37,7 +37,7 @@ _CAUTIONS = {
 class ExportView(View):
     def __init__(self, session: Session, preferences: Preferences) -> None:
         super().__init__(session, preferences)
-        self._planned = 0
+        self._can_write = False
         self._showing_result = False
         self.target = named(QComboBox(), tr("Export for"))
         for name, target in TARGETS.items():
@@ -94,12 +94,13 @@ class ExportView(View):
         panel = frame(column(scrolling(side)), "panel")
         self.setLayout(column(with_side_panel("export", main, panel, 340, left=True)))
         self.setFocusProxy(self.target)
+        session.edited.connect(self._forget_result)
         session.task_ended.connect(self._show_buttons)
 
     def handlers(self) -> Handlers:
         handlers = {}
         if not self.session.tasks and self.session.overview.status:
-            if self._planned:
+            if self._can_write:
                 handlers[Command.EXPORT] = self._export
             if self.session.overview.history.can_undo_export:
                 handlers[Command.UNDO_EXPORT] = self._undo
@@ -111,6 +112,9 @@ class ExportView(View):
         self._show_buttons()
 
     def hideEvent(self, _: QHideEvent) -> None:
+        self._forget_result()
+
+    def _forget_result(self) -> None:
         self._showing_result = False
 
     @property
@@ -120,10 +124,11 @@ class ExportView(View):
         )
 
     def _choose(self) -> None:
-        app, caution = self.preferences.export_target, self.preferences.caution = self._choices
+        app, caution = self._choices
+        self.preferences.export_target, self.preferences.caution = app, caution
         self._how.setText(tr(TARGETS[app].how_to_load))
         self._copies.setVisible(app == "lightroom")
-        self._planned, self._showing_result = 0, False
+        self._can_write = self._showing_result = False
         status = self.session.overview.status
         if status is None or status.pending:
             self.title.setText(tr("Tags can be exported once the album is indexed"))
@@ -138,7 +143,7 @@ class ExportView(View):
         self._show_buttons()
 
     def _show_preview(self, report: ExportReport) -> None:
-        self._planned = report.written
+        self._can_write = report.written > 0
         title = counted("{} sidecar will change", "{} sidecars will change", report.written)
         self._show(title if report.written else tr("There is nothing new to export"), report)
 
@@ -166,28 +171,30 @@ class ExportView(View):
     def _start(
         self, task: Callable[[Album, Watcher], ExportReport], then: Callable[[ExportReport], object]
     ) -> None:
-        self.session.run(task, then)
+        stopped = tr("Stopped. The files that were done by then stay as they are now.")
+        self.session.run(task, then, partial(self.session.told.emit, stopped))
         self._show_buttons()
 
     def _show_result(
         self, wording: tuple[str, str], report: ExportReport, *, again: bool = False
     ) -> None:
         """With `again`, there is still something to export."""
-        self._planned, self._showing_result = int(again) or len(report.failed), True
-        self._show(counted(*wording, report.written), report)
+        self._can_write, self._showing_result = again or bool(report.failed), self.isVisible()
+        self._show(title := counted(*wording, report.written), report)
+        if not self.isVisible():
+            self.session.told.emit(title)
 
     def _show(self, title: str, report: ExportReport) -> None:
-        failed = counted(
-            "{} file is left alone; the table says why.",
-            "{} files are left alone; the table says why.",
-            len(report.failed),
-        )
-        unchanged = counted("{} needs no change.", "{} need no change.", report.unchanged)
-        notes = [note for note in report.notes if note != TARGETS[self._choices[0]].how_to_load]
+        details = []
+        if report.failed:
+            details.append(
+                counted("{} file is left alone.", "{} files are left alone.", len(report.failed))
+            )
+        if report.unchanged:
+            details.append(counted("{} needs no change.", "{} need no change.", report.unchanged))
+        details += (note for note in report.notes if note != TARGETS[self._choices[0]].how_to_load)
         self.title.setText(title)
-        self._details.setText(
-            " ".join([*[failed][: len(report.failed)], *[unchanged][: report.unchanged], *notes])
-        )
+        self._details.setText(" ".join(details))
         self._details.setVisible(bool(self._details.text()))
         self.table.show_report(report)
         self._show_buttons()

@@ -76,7 +76,7 @@ class _ChipButton(QAbstractButton):
             painter.drawRoundedRect(outline, radius, radius)
             name_box = self.rect().adjusted(self._before(), 0, -self._after(), 0)
             name = self.fontMetrics().elidedText(
-                tag_path(chip.name), Qt.TextElideMode.ElideLeft, name_box.width()
+                tag_path(chip.name), Qt.TextElideMode.ElideMiddle, name_box.width()
             )
             painter.setPen(colour("text"))
             painter.drawText(name_box, _VCENTRE, name)

@@ -107,7 +107,7 @@ class Gauge(QWidget):
         self.value = Label(role="display" if large else "title")
         self._range = Label(role="muted")
         self._bar = _Bar(tr("Estimated F1"), 36)
-        self.curve = Curve(120 if large else 72)
+        self.curve = Curve(100 if large else 64)
         title = Label(tr("ESTIMATED F1"), "heading")
         meaning = Label(f1_in_words(), "muted", wrap=True)
         top = row(self.value, self._range, STRETCH)

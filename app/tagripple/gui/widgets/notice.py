@@ -1,12 +1,15 @@
-"""Bars across the top of the window, which say something without getting in the way."""
+"""Ways to say something without getting in the way."""
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QWidget
 
 from tagripple.gui.text import tr
 from tagripple.gui.widgets.building import ElidedLabel, Label, button, progress_bar, row
 from tagripple_core import Progress
+
+_TOAST_MILLISECONDS = 6000
 
 
 class Notice(QFrame):
@@ -44,3 +47,27 @@ class TaskProgress(QFrame):
             self._stage.setText(f"{tr(progress.stage)} {count}")
             self._bar.setRange(0, progress.total)
             self._bar.setValue(progress.done)
+
+
+class Toast(Label):
+    """News that floats over the foot of the window, and goes by itself."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(role="toast")
+        self.setParent(window)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._window = window
+        self._timer = QTimer(self, singleShot=True, interval=_TOAST_MILLISECONDS)
+        self._timer.timeout.connect(self.hide)
+        self.hide()
+
+    def say(self, text: str) -> None:
+        room = self._window.rect()
+        self.setText(
+            self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room.width() - 80)
+        )
+        self.adjustSize()
+        self.move(room.center().x() - self.width() // 2, room.bottom() - self.height() - 64)
+        self.raise_()
+        self.show()
+        self._timer.start()

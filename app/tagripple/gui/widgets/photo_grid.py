@@ -28,8 +28,8 @@ Modifier = Qt.KeyboardModifier
 class PhotoGrid(QAbstractScrollArea):
     selection_changed = Signal()
     side_changed = Signal(int)
-    opened = Signal(object)
-    """With the photo's file."""
+    opened = Signal(object, object)
+    """With all the files, and the one to open."""
 
     def __init__(self, pictures: Pictures, name: str, side: int) -> None:
         super().__init__()
@@ -160,7 +160,7 @@ class PhotoGrid(QAbstractScrollArea):
 
     def mouseDoubleClickEvent(self, _: QMouseEvent) -> None:
         if self._selected:
-            self.opened.emit(self.sheet.cells[self.current].file)
+            self.opened.emit(list(self.sheet.places), self.sheet.cells[self.current].file)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not self.sheet.cells:
@@ -168,7 +168,7 @@ class PhotoGrid(QAbstractScrollArea):
         elif event.matches(QKeySequence.StandardKey.SelectAll):
             self._set_selection(set(self.sheet.places))
         elif event.key() in (Key.Key_Space, Key.Key_Return, Key.Key_Enter):
-            self.opened.emit(self.sheet.cells[self.current].file)
+            self.opened.emit(list(self.sheet.places), self.sheet.cells[self.current].file)
         elif (target := self._target_of(event.key())) is not None:
             starting = not self._selected and event.key() not in (Key.Key_Home, Key.Key_End)
             self.select(

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 
+from tagripple.gui.actions import Command
 from tagripple.gui.completion import Completer
 from tagripple.gui.text import tag_path, tr
 from tagripple.gui.widgets.building import column, named
@@ -48,7 +49,9 @@ class TagEntry(QWidget):
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.setTextElideMode(Qt.TextElideMode.ElideLeft)
         self._list.itemClicked.connect(self.commit)
-        self.setLayout(column(self.field, self._list, spacing=4))
+        self.setLayout(column(self.field))
+        self._list.setParent(self)
+        self.destroyed.connect(self._list.deleteLater)
         self._list.hide()
         self.setFocusProxy(self.field)
 
@@ -62,17 +65,20 @@ class TagEntry(QWidget):
             self.entered.emit(names)
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusIn:
+            # Qt is about to select what is half typed, which the next key would wipe out.
+            QTimer.singleShot(0, self.field, self.field.deselect)
+        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.Resize) and self._completions:
+            self._place_list()
+        elif event.type() in (QEvent.Type.FocusOut, QEvent.Type.Hide) and self._completions:
+            self._list.hide()
         if not isinstance(event, QKeyEvent):
             return False
         if event.type() == QEvent.Type.ShortcutOverride:
-            # The field would keep these to itself, though it has nothing to use them on.
-            own = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
-            editing = event.modifiers() == Qt.KeyboardModifier.ControlModifier and event.key() in (
-                Key.Key_D,
-                Key.Key_E,
-                Key.Key_K,
-            )
-            return editing or (not self.field.text() and any(map(event.matches, own)))
+            # The field would keep these to itself, for editing keys that nobody misses.
+            commands = [Command.COPY_PREVIOUS, Command.SKIP, Command.CATCH_UP]
+            commands += [] if self.field.text() else [Command.UNDO, Command.REDO]
+            return any(QKeySequence(event.keyCombination()) in c.shortcuts for c in commands)
         if event.type() != QEvent.Type.KeyPress:
             return False
         if event.key() == Key.Key_Escape:
@@ -110,5 +116,13 @@ class TagEntry(QWidget):
         self._completions = self._completer().complete(self.field.text(), _MOST_COMPLETIONS)
         self._list.clear()
         self._list.addItems([tag_path(name) for name in self._completions])
-        self._list.setFixedHeight(max(self._list.sizeHintForRow(0), 0) * len(self._completions) + 4)
-        self._list.setVisible(bool(self._completions))
+        self._place_list()
+
+    def _place_list(self) -> None:
+        """It floats over what is below the field, but is no window and so takes no keys."""
+        self._list.setParent(self.window())
+        height = self._list.sizeHintForRow(0) * len(self._completions) + 4
+        corner = self.field.mapTo(self.window(), QPoint(0, self.field.height() + 2))
+        self._list.setGeometry(QRect(corner, QSize(self.field.width(), max(height, 0))))
+        self._list.setVisible(bool(self._completions) and self.field.hasFocus())
+        self._list.raise_()

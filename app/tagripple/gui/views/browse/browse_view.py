@@ -43,9 +43,7 @@ class BrowseView(View):
         self.filters.searched.connect(self._search)
         self.grid = PhotoGrid(session.pictures, tr("Photos"), preferences.thumbnail_side)
         self.grid.selection_changed.connect(self._inspect)
-        self.grid.opened.connect(
-            lambda file: self.photo_opened.emit(list(self.grid.sheet.places), file)
-        )
+        self.grid.opened.connect(self.photo_opened)
         self.filters.query.returnPressed.connect(self.grid.setFocus)
         self.inspector = Inspector(session)
         self.inspector.photo_opened.connect(self.photo_opened)
@@ -87,7 +85,9 @@ class BrowseView(View):
         self.grid.point_at(file)
 
     def _arrange(self, *, from_top: bool = False) -> None:
-        work = partial(_sheet, self.session.overview, self.filters.filter, self._found)
+        # A photo that is being tagged stays in view, even once it no longer passes the filter.
+        staying = set() if from_top else set(self.grid.selection)
+        work = partial(_sheet, self.session.overview, self.filters.filter, self._found, staying)
         self.session.aside("sheet", work, partial(self._show_sheet, from_top=from_top))
 
     def _show_sheet(self, sheet: Sheet, *, from_top: bool) -> None:
@@ -148,10 +148,10 @@ class BrowseView(View):
         self._arrange(from_top=True)
 
 
-def _sheet(overview: Overview, wanted: Filter, found: _Found | None) -> Sheet:
+def _sheet(overview: Overview, wanted: Filter, found: _Found | None, staying: set[str]) -> Sheet:
     photos = overview.photos
     if found:
-        ranked = wanted.apply(photos[file] for file in found.files if file in photos)
+        ranked = wanted.apply((photos[file] for file in found.files if file in photos), staying)
         return Sheet().add(found.title, list(map(cell_of, ranked)))
-    kept = wanted.apply(photos.values())
+    kept = wanted.apply(photos.values(), staying)
     return overview.sheet if len(kept) == len(photos) else by_event(kept)

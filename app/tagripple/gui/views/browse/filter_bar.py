@@ -33,16 +33,15 @@ class Filter:
     kind: str
     days: tuple[date, date] | None
 
-    def apply(self, photos: Iterable[Photo]) -> list[Photo]:
-        kept = list(photos)
+    def apply(self, photos: Iterable[Photo], staying: set[str]) -> list[Photo]:
+        photos = list(photos)
+        tests = [_KINDS[self.kind]]
         if self.query.strip():
-            known = searchable(list({tag.name for photo in kept for tag in photo.tags}))
-            kept = list(filter(matcher(self.query, known), kept))
+            known = searchable(list({tag.name for photo in photos for tag in photo.tags}))
+            tests.append(matcher(self.query, known))
         if days := self.days:
-            kept = [
-                photo for photo in kept if photo.taken and days[0] <= photo.taken.date() <= days[1]
-            ]
-        return list(filter(_KINDS[self.kind], kept))
+            tests.append(lambda p: p.taken is not None and days[0] <= p.taken.date() <= days[1])
+        return [p for p in photos if p.file in staying or all(test(p) for test in tests)]
 
 
 class FilterBar(QFrame):
@@ -86,14 +85,13 @@ class FilterBar(QFrame):
     def filter(self) -> Filter:
         span = (self.first.date(), self.last.date())
         first, last = (date(day.year(), day.month(), day.day()) for day in span)
+        everything = span[0] <= self._whole_span[0] and span[1] >= self._whole_span[1]
         return Filter(
-            self.query.text(),
-            self.kind.currentText(),
-            None if span == self._whole_span else (first, last),
+            self.query.text(), self.kind.currentText(), None if everything else (first, last)
         )
 
     def show_span(self, days: tuple[date, date] | None) -> None:
-        """The album's first and last day. The date filter is off while it shows them."""
+        """The album's first and last day. The date filter is off while it covers them."""
         for widget in (self.first, self._dash, self.last):
             widget.setVisible(days is not None)
         if days and self.filter.days is None:

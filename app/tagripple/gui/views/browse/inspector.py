@@ -22,14 +22,14 @@ from tagripple.gui.widgets.building import (
     named,
     row,
     scrolling,
+    tooltip,
 )
 from tagripple.gui.widgets.chips import Chip, ChipBox
 from tagripple.gui.widgets.photo_strip import PhotoStrip
 from tagripple.gui.widgets.tag_entry import TagEntry
 from tagripple_core import Album, Photo, Source
 
-_MOST_CHIPS = 30
-_MOST_GUESSES = 12
+_MOST_CHIPS, _MOST_GUESSES = 100, 30  # No one photo has more guesses.
 
 
 class Inspector(QFrame):
@@ -41,6 +41,8 @@ class Inspector(QFrame):
         self.setProperty("role", "panel")
         self._session = session
         self._photos: list[Photo] = []
+        self._half_typed: dict[object, str] = {}
+        """By the selection that it was typed for."""
         self.sources: dict[str, PhotoStrip] = {}
         self.title, self._details = ElidedLabel(role="title"), Label(role="muted", wrap=True)
         self.problem = Label(role="warning", wrap=True)
@@ -49,13 +51,13 @@ class Inspector(QFrame):
         self._headings = {
             Source.USER: Label(tr("YOUR TAGS"), "heading"),
             Source.FILE: Label(tr("FROM THE FILE"), "heading"),
-            Source.INFERRED: Label(tr("GUESSES"), "heading"),
+            Source.INFERRED: Label(tr("GUESSES, AND WHERE THEY CAME FROM"), "heading"),
         }
         remove = lambda chip: self._decide(chip.name, applies=False)  # noqa: E731
         self.chips = {
             source: ChipBox(remove, focusable=True) for source in (Source.USER, Source.FILE)
         }
-        self._guesses = column(spacing=4)
+        self._guesses = column(spacing=0)
         self._like = button(
             tr("More like this"),
             lambda: self.requested.emit(Command.MORE_LIKE_THIS),
@@ -81,6 +83,10 @@ class Inspector(QFrame):
 
     def show_photos(self, photos: list[Photo]) -> None:
         if photos != self._photos:
+            before, now = ((len(own), *(p.file for p in own[:1])) for own in (self._photos, photos))
+            if before != now:
+                self._half_typed[before] = self.entry.field.text()
+                self.entry.field.setText(self._half_typed.pop(now, ""))
             self._photos = photos
             self._show()
 
@@ -145,20 +151,28 @@ class Inspector(QFrame):
         chip = ChipBox(lambda _: self._decide(name, applies=True))
         yes, no = (
             named(
-                button(text, partial(self._decide, name, applies=applies), "quiet"),
-                f"{text}: {tag_path(name)}",
+                button(sign, partial(self._decide, name, applies=applies), "quiet"),
+                f"{verb}: {tag_path(name)}",
             )
-            for text, applies in ((tr("Accept"), True), (tr("Reject"), False))
+            for sign, verb, applies in (("✓", tr("Accept"), True), ("✕", tr("Reject"), False))
         )
         strip = self.sources[name] = PhotoStrip(
-            self._session.pictures, 40, tr("Where the guess came from")
+            self._session.pictures, 30, tr("Where the guess came from")
         )
+        strip.setFixedWidth(72 if len(self._photos) == 1 else 0)
         strip.clicked.connect(
             lambda file: self.photo_opened.emit([cell.file for cell in strip.cells], file)
         )
-        lines = column(row(chip, yes, no, spacing=0, grow=chip), spacing=0)
-        if len(self._photos) == 1:
-            lines.addLayout(row(10, Label(tr("from"), "muted"), strip, grow=strip))
+        for part in (yes, no, strip):
+            part.setToolTip(tooltip(part.accessibleName()))
+        lines = row(
+            chips := column(STRETCH, chip, STRETCH, spacing=0),
+            strip,
+            yes,
+            no,
+            spacing=0,
+            grow=chips,
+        )
         made = frame(lines)
         chip.show_chips([Chip(name, Source.INFERRED, note)])
         return made

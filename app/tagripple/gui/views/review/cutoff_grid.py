@@ -6,6 +6,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from tagripple.gui.pictures import Pictures
 from tagripple.gui.text import tr
 from tagripple.gui.theme import colour
+from tagripple.gui.views.review.ranking import Ranking
 from tagripple.gui.widgets.grid_layout import CAPTION, GAP
 from tagripple.gui.widgets.photo_grid import PhotoGrid
 
@@ -19,12 +20,37 @@ class CutoffGrid(PhotoGrid):
         """How many of the first cells the line runs through."""
         self.cut = 0
         """How many of those are before it."""
-        self.cut_by_hand = False
+        self._cut_by_hand = False
         self._dragging = False
         self.viewport().setMouseTracking(True)
 
+    @property
+    def before_line(self) -> list[str]:
+        return [cell.file for cell in self.sheet.cells[: self.cut]]
+
+    @property
+    def after_line(self) -> list[str]:
+        return [cell.file for cell in self.sheet.cells[self.cut : self.ranked]]
+
+    def show_ranking(self, ranking: Ranking, *, another_tag: bool) -> None:
+        """A line that the user has placed keeps as many of the same photos before it."""
+        self._cut_by_hand &= not another_tag
+        places = (ranking.sheet.places.get(file, ranking.ranked) for file in self.before_line)
+        kept = sum(place < ranking.ranked for place in places)
+        self.ranked, self.cut = ranking.ranked, kept if self._cut_by_hand else ranking.cut
+        self.show_sheet(ranking.sheet, from_top=another_tag)
+        if self.has_selection:
+            self.reveal(self.current)
+
+    def move_past(self, decided: set[str]) -> None:
+        """Select the next undecided photo now, so that a quick second key is for that one."""
+        if self.has_selection and self.current < self.ranked:
+            order = [*range(self.current, self.ranked), *range(self.current - 1, -1, -1)]
+            for at in [at for at in order if self.sheet.cells[at].file not in decided][:1]:
+                self.select(at)
+
     def set_cut(self, cut: int) -> None:
-        self.cut, self.cut_by_hand = min(max(cut, 0), self.ranked), True
+        self.cut, self._cut_by_hand = min(max(cut, 0), self.ranked), True
         self.viewport().update()
         self.cut_moved.emit()
 

@@ -32,15 +32,12 @@ class ReviewView(View):
         self.wanted: str | None = None
         """The tag to show, once the tree has it."""
         self._shown: str | None = None
-        self._resume_at: int | None = None
-        """After a decision, the selection goes on to the photo that has taken this place."""
         self.tree = TagTree()
         self.tree.currentItemChanged.connect(self._choose)
         self.tree.moved.connect(self._rename)
         self.grid = CutoffGrid(session.pictures, preferences.thumbnail_side)
-        self.grid.opened.connect(
-            lambda file: self.photo_opened.emit(list(self.grid.sheet.places), file)
-        )
+        self.tree.activated.connect(lambda: self.grid.setFocus())
+        self.grid.opened.connect(self.photo_opened)
         self.grid.selection_changed.connect(self._show_buttons)
         self.grid.cut_moved.connect(self._show_buttons)
         self.title = ElidedLabel(role="title")
@@ -58,48 +55,45 @@ class ReviewView(View):
         )
         self._buttons[Command.CROPS].setCheckable(True)
         self._crops = False
-        self._hint = ElidedLabel(
-            tr("Drag the line, or press L, to where the tag stops being right."), "muted"
-        )
         bottom = row(
             make(Command.ACCEPT, tr("Accept (A)")),
             make(Command.REJECT, tr("Reject (X)")),
-            8,
-            self._hint,
+            STRETCH,
+            make(Command.GO_TO_LINE, tr("Go to the line"), "quiet"),
+            make(Command.MOVE_LINE, tr("Put it here (L)"), "quiet"),
             make(Command.REJECT_BELOW),
             make(Command.ACCEPT_ABOVE, role="primary"),
             margin=10,
-            grow=self._hint,
         )
         main = frame(column(frame(top, "bar"), self.grid, frame(bottom, "panel"), spacing=0))
         side = frame(column(self.tree, margin=8), "panel")
-        self.setLayout(column(with_side_panel("review", main, side, 320, left=True)))
+        self.setLayout(column(with_side_panel("review", main, side, 340, left=True)))
         self.setFocusProxy(self.grid)
 
     def handlers(self) -> Handlers:
         grid, tag = self.grid, self._shown
         handlers = dict(grid.zoom_handlers())
-        if tag is None:
+        if self.tree.tag:
+            handlers[Command.PREVIOUS_TAG] = partial(self.tree.step, -1)
+            handlers[Command.NEXT_TAG] = partial(self.tree.step, 1)
+        if tag is None or tag != self.tree.tag:  # The grid is about to show another tag.
             return handlers
         handlers |= {
             Command.RENAME_TAG: partial(self._ask_for_name, tag),
-            Command.DELETE_TAG: partial(self.session.edit, lambda album: album.delete_tag(tag)),
+            Command.DELETE_TAG: partial(self._delete, tag),
             Command.LOCATE: partial(self._locate, tag),
             Command.CROPS: self._toggle_crops,
-            Command.PREVIOUS_TAG: partial(self.tree.step, -1),
-            Command.NEXT_TAG: partial(self.tree.step, 1),
         }
         if grid.has_selection:
             handlers[Command.ACCEPT] = lambda: self._decide(tag, grid.selection, [])
             handlers[Command.REJECT] = lambda: self._decide(tag, [], grid.selection)
         if grid.ranked:
             handlers[Command.MOVE_LINE] = lambda: grid.set_cut(grid.current + 1)
+            handlers[Command.GO_TO_LINE] = lambda: grid.select(grid.cut - 1)
         if grid.cut:
-            handlers[Command.ACCEPT_ABOVE] = lambda: self._decide(tag, self._files(0, grid.cut), [])
+            handlers[Command.ACCEPT_ABOVE] = lambda: self._decide(tag, grid.before_line, [])
         if grid.cut < grid.ranked:
-            handlers[Command.REJECT_BELOW] = lambda: self._decide(
-                tag, [], self._files(grid.cut, grid.ranked)
-            )
+            handlers[Command.REJECT_BELOW] = lambda: self._decide(tag, [], grid.after_line)
         return handlers
 
     def show_overview(self) -> None:
@@ -124,31 +118,24 @@ class ReviewView(View):
             partial(rank, self.wanted, self.session.overview.photos, self._crops),
             self._show_ranking,
         )
+        self._show_buttons()
 
     def _show_ranking(self, ranking: Ranking) -> None:
-        grid, another = self.grid, ranking.tag != self._shown
-        self._shown = ranking.tag
+        another, self._shown = ranking.tag != self._shown, ranking.tag
         self.title.setText(tag_path(ranking.tag or ""))
-        cut = ranking.cut
-        if grid.cut_by_hand and not another:
-            places = (
-                ranking.sheet.places.get(file, ranking.ranked) for file in self._files(0, grid.cut)
-            )
-            cut = sum(place < ranking.ranked for place in places)
-        grid.ranked, grid.cut, grid.cut_by_hand = (
-            ranking.ranked,
-            cut,
-            grid.cut_by_hand and not another,
-        )
-        grid.show_sheet(ranking.sheet, from_top=another)
-        if self._resume_at is not None and not another:
-            grid.select(min(self._resume_at, ranking.ranked - 1))
-        self._resume_at = None
+        self.grid.show_ranking(ranking, another_tag=another)
 
     def _decide(self, tag: str, accept: list[str], reject: list[str]) -> None:
-        if self.grid.has_selection:
-            self._resume_at = self.grid.sheet.places[self.grid.selection[0]]
         self.session.edit(lambda album: album.decide(tag, accept, reject))
+        self.grid.move_past({*accept, *reject})
+
+    def _delete(self, tag: str) -> None:
+        def report(_: None) -> None:
+            self.session.tag_moved.emit(tag, "")
+            news = tr("Deleted “{}” from this album. {} undoes that.")
+            self.session.told.emit(news.format(tag_path(tag), Command.UNDO.key_text))
+
+        self.session.edit(lambda album: album.delete_tag(tag), report)
 
     def _locate(self, tag: str) -> None:
         def report(located: Located) -> None:
@@ -167,9 +154,6 @@ class ReviewView(View):
         self._crops = not self._crops
         self._choose()
 
-    def _files(self, start: int, end: int) -> list[str]:
-        return [cell.file for cell in self.grid.sheet.cells[start:end]]
-
     def _ask_for_name(self, tag: str) -> None:
         prompt = tr(
             "New name. One that is in use merges the two tags; “Places|Rome” makes a hierarchy."
@@ -179,6 +163,7 @@ class ReviewView(View):
     def _rename(self, old: str, new: str) -> None:
         def follow(_: None) -> None:
             self.wanted = new
+            self.session.tag_moved.emit(old, new)
 
         self.session.edit(lambda album: album.rename_tag(old, new), follow)
 

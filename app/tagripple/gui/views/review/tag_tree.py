@@ -1,7 +1,7 @@
 """The album's tags as a tree with counts, in which a tag can be dragged under another."""
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QDropEvent
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from tagripple.gui.text import tr
@@ -9,6 +9,7 @@ from tagripple.gui.theme import colour
 from tagripple_core import TagSummary, tags
 
 _NAME = Qt.ItemDataRole.UserRole
+_CONTROL = Qt.KeyboardModifier.ControlModifier
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -20,13 +21,15 @@ class TagTree(QTreeWidget):
         super().__init__()
         self._items: dict[str, QTreeWidgetItem] = {}
         self.setAccessibleName(tr("Tags"))
-        self.setHeaderLabels([tr("Tag"), tr("Sure"), tr("Guessed")])
+        self.setHeaderLabels([tr("Tag"), "", tr("Sure"), tr("Guessed")])
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for count, width in ((1, 52), (2, 84)):
+        for count, width in ((1, 48), (2, 56), (3, 80)):
             self.headerItem().setTextAlignment(count, _RIGHT)
             self.setColumnWidth(count, width)
         self.setUniformRowHeights(True)
+        self.sortByColumn(-1, Qt.SortOrder.AscendingOrder)  # As given, until a heading is clicked.
+        self.setSortingEnabled(True)
         self.setIndentation(16)
         self.setDragDropMode(QAbstractItemView.DragDropMode.DragDrop)
 
@@ -44,12 +47,10 @@ class TagTree(QTreeWidget):
                 item = self._items[tags.key(summary.name)]
                 item.setData(0, _NAME, summary.name)
                 item.setText(0, tags.levels(summary.name)[-1])
-                item.setText(1, str(summary.confirmed))
-                item.setText(
-                    2,
-                    f"{tr('weak')}  {summary.inferred}" if summary.weak else str(summary.inferred),
-                )
-                item.setForeground(2, colour("warning" if summary.weak else "muted"))
+                item.setText(1, tr("weak") if summary.weak else "")
+                item.setForeground(1, colour("warning"))
+                item.setData(2, Qt.ItemDataRole.DisplayRole, summary.confirmed)
+                item.setData(3, Qt.ItemDataRole.DisplayRole, summary.inferred)
             if summaries:
                 busiest = max(summaries, key=lambda summary: summary.inferred).name
                 self.setCurrentItem(
@@ -57,10 +58,22 @@ class TagTree(QTreeWidget):
                 )
 
     def step(self, by: int) -> None:
-        keys = list(self._items)
-        self.setCurrentItem(
-            self._items[keys[(keys.index(tags.key(self.tag or "")) + by) % len(keys)]]
+        if other := self.itemFromIndex(
+            (self.indexBelow if by > 0 else self.indexAbove)(self.currentIndex())
+        ):
+            self.setCurrentItem(other)
+
+    def event(self, event: QEvent) -> bool:
+        # A letter that is typed here finds a tag, and is no command.
+        typed = (
+            isinstance(event, QKeyEvent)
+            and event.text().isalpha()
+            and not event.modifiers() & _CONTROL
         )
+        if typed and event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+            return True
+        return super().event(event)
 
     def move_under(self, parent: str | None) -> None:
         """Ask for the current tag to be moved under another, or to the top."""
@@ -86,6 +99,6 @@ class TagTree(QTreeWidget):
         for summary in summaries:
             *parents, key = tags.lineage(tags.key(summary.name))
             item = self._items[key] = QTreeWidgetItem(self._items[parents[-1]] if parents else self)
-            item.setTextAlignment(1, _RIGHT)
-            item.setTextAlignment(2, _RIGHT)
+            for count in (1, 2, 3):
+                item.setTextAlignment(count, _RIGHT)
         self.expandAll()

@@ -15,7 +15,8 @@ from tagripple.gui.widgets.chips import Chip, ChipBox
 from tagripple.gui.widgets.tag_entry import TagEntry
 from tagripple_core import Source, tags
 
-MOST_OFFERS = 9
+_NUMBER_KEYS = 9
+_ADVISED_FIRST = 5
 Key = Qt.Key
 
 
@@ -49,21 +50,25 @@ class AnswerPanel(QWidget):
     def show_draft(
         self, draft: Draft, in_file: list[str], recent: list[str], *, blind: bool
     ) -> None:
-        """`recent` tags fill up the suggestions."""
+        """`recent` tags follow the best of the suggestions."""
         if draft is not self.draft:
             self._numbers.end_run()
         self.draft, self._in_file = draft, in_file
-        shown = draft.shown
-        there = tags.keys([*in_file, *(tag.name for tag in (shown.guesses if shown else ()))])
-        offers = tags.distinct([*(shown.offers if shown else ()), *recent])
+        there, advised = tags.keys([*in_file, *(draft.guesses or ())]), draft.offers or ()
+        offers = tags.distinct([*advised[:_ADVISED_FIRST], *recent, *advised])
         self._offers = (
-            [] if blind else [n for n in offers if tags.key(n) not in there][:MOST_OFFERS]
+            [] if blind else [n for n in offers if tags.key(n) not in there][:_NUMBER_KEYS]
         )
         self._blind.setVisible(blind)
         self._show()
 
     def add(self, names: list[str]) -> None:
         self.draft.add(names)
+        self._show()
+
+    def undo(self) -> None:
+        self._numbers.end_run()
+        self.draft.undo()
         self._show()
 
     def _toggle(self, chip: Chip) -> None:
@@ -104,7 +109,7 @@ class AnswerPanel(QWidget):
         draft = self.draft
         chips = [Chip(name, Source.FILE) for name in self._in_file if not draft.holds(name)]
         for name in draft.names:
-            chance = draft.confidence(name)
+            chance = (draft.guesses or {}).get(name)
             source, note = (
                 (Source.USER, "") if chance is None else (Source.INFERRED, f"{chance:.0%}")
             )

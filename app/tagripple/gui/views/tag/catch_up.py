@@ -2,7 +2,9 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QListWidget, QWidget
+from shiboken6 import isValid
 
 from tagripple.gui.session import Session
 from tagripple.gui.sheets import Cell, Sheet
@@ -22,9 +24,9 @@ class CatchUpDialog(QDialog):
         self.tags = named(QListWidget(), tr("New tags"))
         self.tags.addItems(list(map(tag_path, names)))
         self.tags.setFixedWidth(190)
+        self.tags.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.tags.currentRowChanged.connect(self._ask)
         self.grid = PhotoGrid(session.pictures, tr("Answered photos without the tag"), 120)
-        self.grid.when_empty = tr("Every answered photo has this tag.")
         self.grid.opened.connect(self._add)
         hint = Label(
             tr(
@@ -50,21 +52,22 @@ class CatchUpDialog(QDialog):
         self._name_the_button()
         self.grid.setFocus()
 
-    def _ask(self, place: int) -> None:
-        question = partial(_answered_without, self._names[place])
+    def _ask(self) -> None:
+        self.grid.show_sheet(Sheet())
         self._session.ask(
-            "catch up", question, lambda sheet: self.grid.show_sheet(sheet, from_top=True)
+            "catch up", partial(_answered_without, self._names[self.tags.currentRow()]), self._show
         )
+
+    def _show(self, sheet: Sheet) -> None:
+        if isValid(self):  # The dialog may have been closed meanwhile.
+            self.grid.when_empty = tr("Every answered photo has this tag.")
+            self.grid.show_sheet(sheet, from_top=True)
 
     def _add(self) -> None:
         name, files = self._names[self.tags.currentRow()], self.grid.selection
         if files:
-            self._session.edit(
-                lambda album: album.decide(name, accept=files),
-                lambda _: self._ask(self.tags.currentRow()),
-            )
-        else:
-            self._next()
+            self._session.edit(lambda album: album.decide(name, accept=files))
+        self._next()
 
     def _next(self) -> None:
         if self.tags.currentRow() + 1 < len(self._names):

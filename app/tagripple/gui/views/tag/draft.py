@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from tagripple_core import Suggestions, tags
+from tagripple_core import Source, Suggestions, Tag, tags
 
 _YEAR = re.compile(r"(19|20)\d\d")
 
@@ -13,37 +13,51 @@ class Draft:
     names: list[str] = field(default_factory=list)
     text: str = ""
     """Typed, and not yet a tag."""
-    shown: Suggestions | None = None
     touched: bool = False
     """Whether the user has changed it since it was made or saved."""
+    guesses: dict[str, float] | None = None
+    """Those that were put into it, with their confidence. None if it was never aided."""
+    offers: tuple[str, ...] | None = None
+    """None until the engine has advised on it."""
+    earlier: list[list[str]] = field(default_factory=list)
+    """The names before each change since it was last saved."""
 
     @property
-    def aided(self) -> bool:
-        return self.shown is not None and self.shown.aided
+    def shown(self) -> Suggestions:
+        guesses = (
+            Tag(name, Source.INFERRED, chance) for name, chance in (self.guesses or {}).items()
+        )
+        return Suggestions(tuple(guesses), self.offers or (), aided=self.guesses is not None)
 
     def suggest(self, suggestions: Suggestions) -> None:
         """Guesses go straight in, unless the user has begun without them."""
-        if self.shown is None:
-            self.shown = suggestions
-            if not self.touched:
-                self.names = list(
-                    tags.distinct([*self.names, *(t.name for t in suggestions.guesses)])
-                )
+        self.offers = suggestions.offers
+        if not suggestions.aided:
+            return
+        guesses = {tag.name: tag.confidence for tag in suggestions.guesses}
+        if self.touched or self.names:
+            self.offers = (*guesses, *self.offers)
+            self.guesses = self.guesses or {}
+        else:
+            self.names, self.guesses = list(guesses), guesses
 
     def holds(self, name: str) -> bool:
         return tags.key(name) in tags.keys(self.names)
 
     def add(self, names: list[str]) -> None:
-        self.names, self.touched = list(tags.distinct([*self.names, *names])), True
+        self._change(list(tags.distinct([*self.names, *names])))
 
     def toggle(self, name: str) -> None:
         others = [own for own in self.names if tags.key(own) != tags.key(name)]
-        self.names, self.touched = others if self.holds(name) else [*others, name], True
+        self._change(others if self.holds(name) else [*others, name])
 
-    def confidence(self, name: str) -> float | None:
-        """None unless the tag was guessed."""
-        guesses = self.shown.guesses if self.shown else ()
-        return next((tag.confidence for tag in guesses if tag.name == name), None)
+    def undo(self) -> None:
+        self.names = self.earlier.pop()
+
+    def _change(self, names: list[str]) -> None:
+        if names != self.names:
+            self.earlier.append(self.names)
+            self.names, self.touched = names, True
 
 
 class NumberKeys:
@@ -51,17 +65,16 @@ class NumberKeys:
 
     def __init__(self) -> None:
         self._run = ""
-        self._before: list[str] = []
 
     def press(self, digit: str, draft: Draft, offers: list[str]) -> None:
-        if not self._run:
-            self._before = draft.names
-        self._run += digit
-        if 1 <= int(digit) <= len(offers) and not _YEAR.fullmatch(self._run):
+        if 1 <= int(digit) <= len(offers) and not _YEAR.fullmatch(self._run + digit):
             draft.toggle(offers[int(digit) - 1])
-        else:
-            draft.names, draft.text, draft.touched = self._before, self._run, True
-            self.end_run()
+            self._run += digit
+            return
+        for _ in self._run[: len(draft.earlier)]:
+            draft.undo()
+        draft.text, draft.touched = self._run + digit, True
+        self.end_run()
 
     def end_run(self) -> None:
         self._run = ""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from tagripple.gui.actions import Command, Handlers
@@ -29,10 +30,15 @@ from tagripple.gui.widgets.photo_canvas import ZOOM_STEP, PhotoCanvas
 from tagripple.gui.widgets.photo_strip import PhotoStrip
 from tagripple_core import Album, Round, Source, Suggestions
 
+_SMALLEST_STRIP, _LARGEST_STRIP = 60, 112
+_ADVISED_AHEAD = 2
+"""Few, so that a round's first answers improve the guesses for its last photos."""
+
 
 class RoundPage(QWidget):
     new_tags_used = Signal(list)
     """With the names of tags that earlier answers could not have had."""
+    handlers_changed = Signal()
     photo_opened = Signal(object, object)
 
     def __init__(self, session: Session, state: RoundState, catch_up: QWidget) -> None:
@@ -43,9 +49,11 @@ class RoundPage(QWidget):
 
         self.canvas = PhotoCanvas(session.pictures)
         self._name, self._date = ElidedLabel(role="strong"), Label(role="muted")
-        self.filmstrip = PhotoStrip(session.pictures, 60, tr("This round's photos"), centred=True)
+        self.filmstrip = PhotoStrip(
+            session.pictures, _SMALLEST_STRIP, tr("This round's photos"), centred=True
+        )
         self.filmstrip.clicked.connect(self._pick)
-        caption = row(STRETCH, self._name, self._date, STRETCH, spacing=12)
+        caption = row(16, STRETCH, self._name, self._date, STRETCH, 16, spacing=12)
         stage = frame(
             column(self.canvas, 8, caption, self.filmstrip, 4, spacing=0, grow=self.canvas)
         )
@@ -55,6 +63,7 @@ class RoundPage(QWidget):
         self.panel = AnswerPanel(lambda: session.overview.completer)
         self.panel.saved.connect(self._save)
         self.panel.edited.connect(self._name_the_button)
+        self.panel.edited.connect(self.handlers_changed)
         self.panel.requested.connect(lambda command: self.handlers()[command]())
         self._save_button = button("", self._save, "primary")
         self._skip_button = button(tr("Skip"), self._skip, command=Command.SKIP)
@@ -62,33 +71,48 @@ class RoundPage(QWidget):
         for made in (self._save_button, self._skip_button, copy):
             made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._members_heading = Label(role="heading")
-        self.members = PhotoStrip(session.pictures, 60, tr("The photos that this one stands for"))
+        self.members = PhotoStrip(
+            session.pictures, _SMALLEST_STRIP, tr("The photos that this one stands for")
+        )
         self.members.clicked.connect(
             lambda file: self.photo_opened.emit(self._members[state.current], file)
         )
         self.gauge = Gauge(large=False)
         buttons = row(self._save_button, copy, self._skip_button, spacing=6, grow=self._save_button)
+        scrolled = column(
+            self.panel,
+            catch_up,
+            4,
+            self._members_heading,
+            self.members,
+            spacing=4,
+            grow=self.members,
+        )
+        middle = scrolling(scrolled)
+        heading = row(self.title, STRETCH, self._count)
         side = column(
-            row(self.title, STRETCH, self._count),
+            heading,
             self._progress,
             4,
-            self.panel,
-            2,
+            middle,
             buttons,
-            catch_up,
-            STRETCH,
-            column(self._members_heading, self.members, spacing=0),
+            2,
             frame(role="rule"),
             self.gauge,
             margin=16,
+            grow=middle,
         )
-        panel = frame(column(scrolling(side)), "panel")
+        panel = frame(side, "panel")
+        session.revised.connect(self._ask_again)
         self.setLayout(column(with_side_panel("tag", stage, panel, 392)))
         self.setFocusProxy(self.panel)
 
     def handlers(self) -> Handlers:
         state = self._state
+        # An unsaved change to the chips is nearer than any saved edit.
+        undo = {Command.UNDO: self.panel.undo} if self.panel.draft.earlier else {}
         return {
+            **undo,
             Command.PREVIOUS: partial(self._move, partial(state.step, -1)),
             Command.NEXT: partial(self._move, partial(state.step, 1)),
             Command.ALSO_NEXT: partial(self._move, state.select_one_more),
@@ -106,6 +130,14 @@ class RoundPage(QWidget):
         if overview.status:
             self.gauge.show_status(overview.status)
         self._show()
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        for strip in (self.filmstrip, self.members):
+            strip.set_side(min(max(self.height() // 12, _SMALLEST_STRIP), _LARGEST_STRIP))
+
+    def _ask_again(self) -> None:
+        self._asked.clear()
+        self._state.forget_advice()
 
     def _show(self) -> None:
         state, photos = self._state, self._state.round.all_photos
@@ -131,10 +163,8 @@ class RoundPage(QWidget):
 
     def _look_ahead(self) -> None:
         """Have the next photos and their suggestions ready before they are needed."""
-        state, photos = self._state, self._state.round.all_photos
-        ahead = [
-            file for file in photos[photos.index(state.current) + 1 :] if file in state.waiting
-        ]
+        state = self._state
+        ahead = state.ahead[:_ADVISED_AHEAD]
         for file in (state.current, *ahead):
             if file not in self._asked:
                 self._asked.add(file)
@@ -148,7 +178,7 @@ class RoundPage(QWidget):
     def _advise(self, file: str, advice: tuple[Suggestions, list[str]]) -> None:
         suggestions, self._members[file] = advice
         self._state.draft(file).suggest(suggestions)
-        if file == self._state.current:
+        if file == self._state.current and file in self._session.overview.photos:
             self._show()
 
     def _move(self, how: Callable[[], object]) -> None:
@@ -164,10 +194,16 @@ class RoundPage(QWidget):
 
     def _skip(self) -> None:
         if (file := self._state.current) in self._state.waiting:
-            self._session.run(lambda album, _: album.skip(file))
+            self._session.change_round(lambda album: album.skip(file), lambda _: None)
+            self._move(partial(self._state.leave, [file]))
 
     def _save(self) -> None:
         self.panel.entry.commit()
+        draft = self.panel.draft
+        if self._state.current in self._state.leaving or (
+            draft.offers is None and not draft.touched
+        ):
+            return  # A second Enter, or one that would say "no tags" before the guesses are in.
         completer = self._session.overview.completer
         answers, shown = self._state.take_answers()
         new = [name for name in self._state.previous_names if not completer.knows(name)]
@@ -176,6 +212,7 @@ class RoundPage(QWidget):
             lambda album: album.answer(answers, shown),
             then=lambda _: self._move(partial(self._state.settle, answers, saved=True)),
             otherwise=lambda: self._move(partial(self._state.settle, answers, saved=False)),
+            answering=True,
         )
         self.new_tags_used.emit(new)
         self._show()

@@ -15,31 +15,26 @@ class RoundState:
         self.selected: list[str] = []
         self.done: set[str] = set()
         """Answered, and on disk."""
-        self.saving: set[str] = set()
+        self.leaving: set[str] = set()
+        """Being saved or skipped."""
         self.return_to: str | None = None
         """A photo whose answer was just undone or redone."""
         self.previous_names: list[str] = []
         self.recent: list[str] = []
         """The tags that were used last, the latest first."""
-        self._drafts = {
-            file: Draft(names, text, Suggestions(aided=True) if aided else None, touched=True)
-            for file, (names, text, aided) in unsaved.items()
-        }
+        self._drafts = {file: Draft(touched=True, **kept) for file, kept in unsaved.items()}
 
     @property
     def waiting(self) -> list[str]:
-        return [
-            file
-            for file in self.round.all_photos
-            if file not in self.done and file not in self.saving
-        ]
+        gone = self.done | self.leaving
+        return [file for file in self.round.all_photos if file not in gone]
 
     def draft(self, file: str) -> Draft:
         return self._drafts.setdefault(file, Draft())
 
     def unsaved(self) -> dict[str, Any]:
         return {
-            file: [draft.names, draft.text, draft.aided]
+            file: {"names": draft.names, "text": draft.text, "guesses": draft.guesses}
             for file, draft in self._drafts.items()
             if draft.touched
         }
@@ -54,22 +49,38 @@ class RoundState:
         )
         self.round = current
         self.done = set(current.all_photos) - set(current.photos)
-        for file in self.done:
-            if not self.draft(file).touched:
-                given = [tag.name for tag in photos[file].tags if tag.source == Source.USER]
-                self._drafts[file] = Draft(given, shown=Suggestions(aided=self.draft(file).aided))
-        if not self.recent:
-            self.recent = list(
-                tags.distinct(
-                    n for f in current.all_photos if f in self.done for n in self.draft(f).names
-                )
-            )
+        done = [file for file in current.all_photos if file in self.done]
+        for file in done:
+            given = [tag.name for tag in photos[file].tags if tag.source == Source.USER]
+            draft = self.draft(file)
+            draft.touched &= bool(draft.text) or tags.keys(draft.names) != tags.keys(given)
+            draft.names = draft.names if draft.touched else given
+        self.recent = self.recent or list(
+            tags.distinct(n for file in done for n in self.draft(file).names)
+        )
         if self.return_to in current.photos:
             self.go_to(self.return_to)
         elif self.current not in current.all_photos or self.return_to == self.current:
             self.go_on(place)
         self.return_to = None
         self.selected = [file for file in self.selected if file in current.all_photos]
+
+    def forget_advice(self) -> None:
+        """Guesses that the user has not worked on are to be made again."""
+        for file in self.waiting:
+            if not self.draft(file).touched:
+                del self._drafts[file]
+
+    def rename(self, old: str, new: str) -> None:
+        """Follow a tag that was renamed in the album, or deleted if `new` is empty."""
+        self.recent = renamed(self.recent, old, new)
+        self.previous_names = renamed(self.previous_names, old, new)
+        for draft in self._drafts.values():
+            draft.names, draft.offers, draft.earlier = renamed(draft.names, old, new), None, []
+            guesses = (draft.guesses or {}).items()
+            draft.guesses = draft.guesses and {
+                n: c for name, c in guesses for n in renamed([name], old, new)
+            }
 
     def go_to(self, file: str) -> None:
         self.current, self.selected = file, [file]
@@ -79,6 +90,8 @@ class RoundState:
         photos, waiting = self.round.all_photos, self.waiting
         if following := [file for file in photos[place:] + photos[:place] if file in waiting]:
             self.go_to(following[0])
+        elif self.current not in photos:
+            self.go_to(photos[-1])
 
     def step(self, by: int) -> None:
         photos = self.round.all_photos
@@ -91,10 +104,20 @@ class RoundState:
             self.selected = others if file in self.selected else [*others, file]
 
     def select_one_more(self) -> None:
-        later = self.round.all_photos[self.round.all_photos.index(self.current) :]
-        self.selected += [
-            file for file in later if file in self.waiting and file not in self.selected
-        ][:1]
+        self.selected += [file for file in self.ahead if file not in self.selected][:1]
+
+    @property
+    def ahead(self) -> list[str]:
+        """The photos that wait after the current one."""
+        later, waiting = (
+            self.round.all_photos[self.round.all_photos.index(self.current) + 1 :],
+            self.waiting,
+        )
+        return [file for file in later if file in waiting]
+
+    def leave(self, files: list[str]) -> None:
+        self.leaving.update(files)
+        self.go_on(self.round.all_photos.index(self.current))
 
     def take_answers(self) -> tuple[dict[str, list[str]], dict[str, Suggestions]]:
         """The answers for the selection and what was on show for them. Moves on."""
@@ -105,22 +128,34 @@ class RoundState:
             # What was typed or given for another photo of the selection is kept.
             kept = own.names if own is not draft and (own.touched or file in self.done) else []
             answers[file] = own.names = list(tags.distinct([*draft.names, *kept]))
-            aided = [
-                seen for seen in (draft.shown, own.shown if kept else None) if seen and seen.aided
-            ]
-            shown[file] = next(iter(aided), Suggestions())
-        self.saving |= answers.keys()
+            shown[file] = own.shown if kept and not draft.shown.aided else draft.shown
+            own.earlier, own.touched = [], True
         self.previous_names = list(draft.names)
         self.recent = list(tags.distinct([*draft.names, *self.recent]))
-        self.go_on(self.round.all_photos.index(self.current))
+        self.leave(list(answers))
         return answers, shown
 
     def settle(self, answers: Mapping[str, list[str]], *, saved: bool) -> None:
-        self.saving -= answers.keys()
+        self.leaving -= answers.keys()
         if not saved:
-            self.go_to(next(iter(answers)))
+            self.return_to = next(iter(answers))
             return
         self.done |= answers.keys()
         for file, names in answers.items():
             draft = self.draft(file)
             draft.touched = bool(draft.text) or draft.names != names
+
+    def take_back(self, files: tuple[str, ...]) -> None:
+        """An answer was undone or redone. Its tags stay in the draft, to be put right."""
+        self.return_to = next(iter(files), None)
+        for file in self.done.intersection(files):
+            self.draft(file).touched = True
+
+
+def renamed(names: list[str], old: str, new: str) -> list[str]:
+    def follow(name: str) -> str:
+        if not tags.is_under(name, {tags.key(old)}):
+            return name
+        return tags.moved(name, old, tags.tidy(new)) if new else ""
+
+    return list(tags.distinct(map(follow, names)))

@@ -1,8 +1,10 @@
 """What a round achieved, and the choice to go on or to stop."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from tagripple.gui.actions import Command
@@ -12,6 +14,8 @@ from tagripple.gui.widgets.building import STRETCH, Label, button, centred, colu
 from tagripple.gui.widgets.chips import Chip, ChipBox
 from tagripple.gui.widgets.gauges import Gauge
 from tagripple_core import Source
+
+SECONDS_TO_NOTICE = 0.5
 
 
 class SummaryPage(QWidget):
@@ -33,8 +37,10 @@ class SummaryPage(QWidget):
         )
         self._weak_heading = Label(tr("WEAKEST TAGS, WORTH A REVIEW"), "heading")
         self._weak = ChipBox(lambda chip: review(chip.name), focusable=True)
-        self._next = button(tr("Next round"), next_round)
-        self._export = button(tr("Export"), partial(request, Command.SHOW_EXPORT))
+        self._shown_at = 0.0
+        self._next = button(tr("Next round"), partial(self._once_seen, next_round))
+        export = partial(request, Command.SHOW_EXPORT)
+        self._export = button(tr("Export"), partial(self._once_seen, export))
         buttons = row(
             self._next,
             button(tr("Review"), partial(request, Command.SHOW_REVIEW)),
@@ -54,9 +60,18 @@ class SummaryPage(QWidget):
             catch_up,
             4,
             buttons,
-            margin=24,
+            margin=26,
+            spacing=12,
         )
         self.setLayout(column(centred(card, 620, "card")))
+
+    def showEvent(self, _: QShowEvent) -> None:
+        self._shown_at = time.monotonic()
+
+    def _once_seen(self, action: Callable[[], object]) -> None:
+        """An Enter that was meant for the round's last photo must not sweep this page away."""
+        if time.monotonic() - self._shown_at >= SECONDS_TO_NOTICE:
+            action()
 
     def show_overview(self, overview: Overview, *, exhausted: bool) -> None:
         if (status := overview.status) is None:

@@ -10,12 +10,14 @@ from tagripple.gui.session import Session
 from tagripple.gui.text import counted, photo_count, tr
 from tagripple.gui.views.tag.catch_up import CatchUpDialog
 from tagripple.gui.views.tag.round_page import RoundPage
-from tagripple.gui.views.tag.round_state import RoundState
+from tagripple.gui.views.tag.round_state import RoundState, renamed
 from tagripple.gui.views.tag.summary_page import SummaryPage
 from tagripple.gui.views.view import View
 from tagripple.gui.widgets.building import STRETCH, Label, button, column, frame, row
 from tagripple.gui.widgets.photo_grid import PhotoGrid
-from tagripple_core import Edit, Round, tags
+from tagripple_core import Action, Edit, Round, tags
+
+_NEW_TAGS_KEPT = 8
 
 
 class TagView(View):
@@ -52,6 +54,8 @@ class TagView(View):
         self.pages = QStackedLayout(self)
         for page in (self.waiting_page, self.round_page, self.summary_page):
             self.pages.addWidget(page)
+        self.round_page.handlers_changed.connect(self.handlers_changed)
+        session.tag_moved.connect(self._follow_tag)
         session.reversed.connect(self._go_to_edit)
         session.task_ended.connect(self._show_whether_stopped)
         self._note_new_tags([])
@@ -128,17 +132,25 @@ class TagView(View):
         if self.session.overview.round is None:
             status = self.session.overview.status
             size = self.preferences.round_size * (1 if status and status.answered else 2)
-            self.session.run(
-                lambda album, _: album.open_round() or album.next_round(size or None), started
+            self.session.change_round(
+                lambda album: album.open_round() or album.next_round(size or None), started
             )
 
     def _go_to_edit(self, edit: Edit | None) -> None:
-        self.state.return_to = edit.files[0] if edit and edit.files else None
+        if edit and edit.action == Action.ANSWER:
+            self.state.take_back(edit.files)
+        elif edit:
+            self.state.recent = []
+
+    def _follow_tag(self, old: str, new: str) -> None:
+        self.state.rename(old, new)
+        self._new_tags = renamed(self._new_tags, old, new)
+        self._note_new_tags([])
 
     def _note_new_tags(self, names: list[str]) -> None:
         status = self.session.overview.status
         if self.state.done or (status and status.answered):
-            self._new_tags = list(tags.distinct([*names, *self._new_tags]))
+            self._new_tags = list(tags.distinct([*names, *self._new_tags]))[:_NEW_TAGS_KEPT]
         for made in self._catch_up_buttons:
             made.setText(
                 counted(
