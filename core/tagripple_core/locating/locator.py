@@ -52,7 +52,7 @@ class Locator:
         self._kind, self._photos = kind, photos
 
     def learn(self, examples: Examples, watcher: Watcher = UNWATCHED) -> Detector:
-        _check_enough(examples)
+        check_enough(examples)
         kind, tick = _KINDS[self._kind], partial(watcher.report, STAGE)
         chosen = _affordable(examples, kind.most_negatives)
         tick()
