@@ -16,7 +16,7 @@ from benchmarks.speed.timing import Comparison, best_of
 from tagripple_core import Album, Locations, install_models
 from tagripple_core.features import paper
 from tagripple_core.features.neural.models import DINOV2
-from tagripple_core.workflows.batches import usable_cores
+from tagripple_core.machine import usable_cores
 from tests.support.plain import plain_gabor_texture
 
 CAMERA_PHOTOS = 240

@@ -1,5 +1,6 @@
 """The entry point: picks the command, and turns any bad input into one line and an exit code."""
 
+import gc
 import io
 import sys
 from pathlib import Path
@@ -51,6 +52,7 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # The same table on every system, and a file name that is not text passes through as is.
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
+    gc.set_threshold(100_000)  # A large album is many objects, and none of them garbage.
     try:
         sys.exit(tagripple.main(arguments, "tagripple", standalone_mode=False) or 0)
     except DamagedDatabaseError as error:

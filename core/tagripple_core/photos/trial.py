@@ -22,4 +22,4 @@ if __name__ == "__main__":
 
     with suppress(Exception):  # An error is no crash: the caller will meet it and report it.
         read_metadata(Path(sys.argv[1]))
-        decode(Path(sys.argv[1]), 360)
+        decode(Path(sys.argv[1]), 320)

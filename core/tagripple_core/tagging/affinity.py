@@ -1,13 +1,17 @@
 """Affinity propagation (Frey and Dueck 2007), with the constraint of Liu et al. (2011)."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numba
 import numpy as np
 
 from tagripple_core.arrays import Floats
+from tagripple_core.machine import usable_cores
 
 NO_RIVAL = np.float32(-1e30)
 """Finite, because the kernel is compiled on the promise that it meets no infinity."""
 _BLOCK = 64
+_BAND_ROWS = 512
 
 
 def affinity_propagation(
@@ -31,15 +35,23 @@ def affinity_propagation(
     support = np.zeros(count, np.float32)
     belief = np.zeros(count, np.float32)
     exemplars, unchanged = belief > 0, 0
-    for _ in range(max_sweeps):
-        _sweep(similarity, rivals, responsibility, availability, support, np.float32(damping))
-        # A sweep ends on responsibilities, so the self-availabilities are half a step behind.
-        own = responsibility.diagonal()
-        belief = own + damping * availability.diagonal() + (1 - damping) * (support - own)
-        unchanged = unchanged + 1 if np.array_equal(belief > 0, exemplars) else 1
-        exemplars = belief > 0
-        if unchanged >= stable_sweeps and exemplars.any():
-            break
+    # The bands depend on the size alone, so that sums round the same way on every machine.
+    edges = np.linspace(0, count, count // _BAND_ROWS + 2).astype(int)
+
+    def sweep(first: int, end: int) -> Floats:
+        messages = (responsibility, availability, support)
+        return _sweep(similarity, rivals, *messages, np.float32(damping), first, end)
+
+    with ThreadPoolExecutor(usable_cores(), "tagripple-affinity") as pool:
+        for _ in range(max_sweeps):
+            support = np.sum(list(pool.map(sweep, edges[:-1], edges[1:])), axis=0)
+            # A sweep ends on responsibilities, so the self-availabilities are half a step behind.
+            own = responsibility.diagonal()
+            belief = own + damping * availability.diagonal() + (1 - damping) * (support - own)
+            unchanged = unchanged + 1 if np.array_equal(belief > 0, exemplars) else 1
+            exemplars = belief > 0
+            if unchanged >= stable_sweeps and exemplars.any():
+                break
     return belief.astype(np.float32)
 
 
@@ -49,20 +61,21 @@ def _sweep(
     rivals: Floats,
     responsibility: Floats,
     availability: Floats,
-    support: Floats,
+    earlier_support: Floats,
     damping: np.float32,
-) -> None:
-    """Update all availabilities, then all responsibilities, in one pass over the rows.
+    first: int,
+    end: int,
+) -> Floats:
+    """Update a band of rows' availabilities, then their responsibilities, in one pass.
 
-    `support[k]` is r(k,k) + Σ max(0, r(i,k)) over i ≠ k. It is all that a row needs to know
-    about the other rows, and is summed anew on the way for the next sweep.
+    The support of k is r(k,k) + Σ max(0, r(i,k)) over i ≠ k. It is all that a row needs to know
+    about the other rows. Returns this band's part of it, for the next sweep.
     """
     count = len(similarity)
     zero, step = np.float32(0), np.float32(1) - damping
-    earlier_support = support.copy()
-    support[:] = zero
+    support = np.zeros(count, np.float32)
     offers = np.empty(count, np.float32)
-    for i in range(count):
+    for i in range(first, end):
         s, r, a = similarity[i], responsibility[i], availability[i]
 
         own_availability = damping * a[i] + step * (earlier_support[i] - r[i])
@@ -76,10 +89,12 @@ def _sweep(
         best, second = max(best, rivals[i]), max(second, rivals[i])
 
         # The favourite competes with the second best offer, and all others with the best.
+        r[favourite] += step / damping * (best - second)
         for k in range(count):
-            r[k] = damping * r[k] + step * (s[k] - (second if k == favourite else best))
+            r[k] = damping * r[k] + step * (s[k] - best)
             support[k] += max(zero, r[k])
         support[i] += min(zero, r[i])
+    return support
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)

@@ -1,20 +1,16 @@
 """Filling the cache on all cores, in a way that can be cancelled and resumed."""
 
-import os
 import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from tagripple_core.library.cache import Cache, CacheEntry
+from tagripple_core.machine import usable_cores
 
 Item = TypeVar("Item")
 
 _SECONDS_BETWEEN_SAVES = 0.5
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def fill_cache(

@@ -14,8 +14,9 @@ from tagripple_core.photos.decoding import decode, encode_thumbnail
 from tagripple_core.workflows.batches import fill_cache
 from tagripple_core.workflows.listing import Shot
 
-THUMBNAIL_SIDE = 320
-_WORKING_SIDE = 360  # A 3:2 photo then has the 240 pixels across that the features want.
+_SIDE = 320
+"""Of thumbnails, and the least that features are made from. A phone's HEIC has a preview of just
+this size, which spares decoding all of it."""
 
 _Job = tuple[Shot, list[Encoder]]
 
@@ -35,12 +36,12 @@ def describe_shots(
         shot, encoders = job
         key = shot.picture_key
         try:
-            pixels = _decode(shot, _WORKING_SIDE, cache)
+            pixels = _decode(shot, _SIDE, cache)
         except Exception as error:  # A damaged file can make a decoder raise anything.
             failures[key] = reason(error)
             return [] if is_passing(error) else [(Kind.UNREADABLE, key, failures[key].encode())]
         vectors = [(encoder.name, key, loaded[encoder](pixels).tobytes()) for encoder in encoders]
-        return [(Kind.THUMBNAIL, key, encode_thumbnail(pixels, THUMBNAIL_SIDE)), *vectors]
+        return [(Kind.THUMBNAIL, key, encode_thumbnail(pixels, _SIDE)), *vectors]
 
     with threadpool_limits(1):
         fill_cache(cache, describe, jobs, report)
@@ -57,7 +58,7 @@ def picture(shot: Shot, long_side: int, cache: Cache) -> Pixels:
 def thumbnail(shot: Shot, cache: Cache) -> bytes:
     """From the cache, or made now if indexing has not come to this photo yet."""
     cached = cache.get(Kind.THUMBNAIL, [shot.picture_key]).get(shot.picture_key)
-    return cached or encode_thumbnail(picture(shot, _WORKING_SIDE, cache), THUMBNAIL_SIDE)
+    return cached or encode_thumbnail(picture(shot, _SIDE, cache), _SIDE)
 
 
 def _decode(shot: Shot, long_side: int, cache: Cache) -> Pixels:

@@ -3,6 +3,7 @@ import pytest
 from sklearn import cluster
 from sklearn.datasets import make_blobs
 
+from tagripple_core.tagging import affinity
 from tagripple_core.tagging.affinity import affinity_propagation
 from tests.support.plain import plain_cap
 
@@ -54,3 +55,10 @@ def test_points_that_are_served_already_support_no_exemplar():
     np.fill_diagonal(served := similarity.copy(), 0)
     rivals = served[:, exemplars[1:]].max(axis=1)
     assert np.count_nonzero(affinity_propagation(similarity, rivals) > 0) == 1
+
+
+def test_bands_of_rows_give_the_same_beliefs_as_one(monkeypatch):
+    similarity = blobs(150, 0)
+    whole = affinity_propagation(similarity)
+    monkeypatch.setattr(affinity, "_BAND_ROWS", 40)
+    np.testing.assert_allclose(affinity_propagation(similarity), whole, atol=0.05)
