@@ -41,5 +41,5 @@ def make_album() -> Path:
 def _some_part(size: tuple[int, int], chance: random.Random) -> tuple[float, float, float, float]:
     shape = chance.choice((3 / 2, 3 / 2, 4 / 3, 4 / 5))
     width = min(size[0], size[1] * shape) * chance.uniform(0.7, 1)
-    left, top = chance.uniform(0, size[0] - width), chance.uniform(0, size[1] - width / shape) / 2
+    left, top = chance.uniform(0, size[0] - width), chance.uniform(0, size[1] - width / shape) / 8
     return left, top, left + width, top + width / shape
