@@ -115,7 +115,8 @@ _FILES, _TAGS = (
 )
 _EDITS = st.one_of(
     st.tuples(st.just("answer"), st.dictionaries(_FILES, st.lists(_TAGS, max_size=2), min_size=1)),
-    st.tuples(st.just("decide"), _TAGS, st.lists(_FILES, max_size=1), st.lists(_FILES, max_size=1)),
+    st.tuples(st.just("decide"), _TAGS, st.lists(_FILES, max_size=2)),
+    st.tuples(st.just("decide"), _TAGS, st.just([]), st.lists(_FILES, max_size=2)),
     st.tuples(st.just("export")),
 )
 
@@ -135,3 +136,12 @@ def test_undoing_everything_brings_back_the_same_tags_whatever_was_exported(
         assert state(album) == before
         album.export()
         assert state(album) == before
+
+
+def test_undo_in_a_parent_album_leaves_a_later_answer_in_the_child(album, folder):
+    make_photo(folder / "child/a.jpg")
+    album.answer({"child/a.jpg": ["cat"]})
+    with Album(folder / "child") as child:
+        child.answer({"a.jpg": ["cat", "dog"]})
+    album.undo()
+    assert tags_of(album, "child/a.jpg") == {"cat": "user", "dog": "user"}

@@ -95,3 +95,18 @@ def test_language_searches_and_suggests_the_users_own_words_first(with_language,
     assert album.suggestions("snow01.jpg").offers[0] == "snow"
     album.answer({"snow00.jpg": ["Weather|Snow"]})
     assert album.suggestions("snow01.jpg").offers[0] == "Weather|Snow"
+
+
+def test_language_falls_back_to_vision_where_that_is_ready(
+    with_language, album, truth, monkeypatch
+):
+    def load(encoder, _):
+        if encoder == engines.LANGUAGE:
+            raise ModelError("It is not here.")
+        return colours
+
+    monkeypatch.setattr(engines.Encoder, "load", load)
+    album.scan("language")
+    assert (
+        album.status().notice == "It is not here. Using the vision engine, which is less accurate."
+    )

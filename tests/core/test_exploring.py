@@ -105,3 +105,37 @@ def test_a_guess_that_was_left_in_is_no_evidence_but_a_tag_that_was_added_is(alb
     assert album.sources(others[0], "stars") == [file]
     album.rename_tag("night", "dark")
     assert all(file not in album.sources(other, "dark") for other in others)
+
+
+def test_an_edited_list_is_no_test_of_the_guesses_even_in_small_tables(album, truth):
+    for _ in range(2):
+        play_round(album, scattered(truth))
+    before = album.status().f1.estimate
+    for number, photo in enumerate([p for p in album.photos() if not p.answered][:16]):
+        album.answer({photo.file: [tag.name for tag in photo.tags] + ["extra"] * (number % 4 == 0)})
+    assert album.status().f1.estimate == pytest.approx(before, abs=0.06)
+
+
+def test_answers_from_elsewhere_count_in_full_while_no_guess_has_been_listed(album, truth):
+    for half in (list(truth)[::4], list(truth)[1::4]):
+        album.answer({file: truth[file] for file in half})
+    assert album.status().f1.estimate > 0.8
+    guessed = next(photo.file for photo in album.photos("night") if not photo.answered)
+    assert set(album.sources(guessed, "night")) & set(list(truth)[1::4])
+
+
+@pytest.mark.parametrize("verdict", ["accept", "reject"])
+def test_one_decision_does_not_overturn_guesses_exported_from_elsewhere(
+    album, folder, truth, verdict
+):
+    asked = play_round(album, truth)
+    album.export()
+    child = folder / "child"
+    child.mkdir()
+    for file in set(truth) - set(asked):
+        for name in (file, f"{file}.xmp"):
+            (folder / name).rename(child / name)
+    with Album(child) as other:
+        first, *rest = (photo.file for photo in other.photos("night"))
+        other.decide("night", **{verdict: first})
+        assert {photo.file for photo in other.photos("night")} >= set(rest)

@@ -39,6 +39,14 @@ def test_a_few_boxes_teach_where_the_tag_is_in_other_photos(album, folder):
     assert album.boxes(unseen[0]) == []
     assert {box.file for box in album.locate("target", "hog", all_boxes=True).boxes} == set(truth)
 
+    album.rename_tag("target", "Things|disc")
+    assert {box.tag for box in album.boxes(unseen[1], "things")} == {"Things|disc"}
+    assert {box.tag for box in album.locate("things", "hog").boxes} == {"Things"}
+    album.answer({unseen[1]: ["dog"]})
+    assert album.boxes(unseen[1]) == []
+    album.delete_tag("Things")
+    assert album.boxes() == []
+
 
 def test_too_few_examples_and_unknown_tags_are_named(album, truth):
     album.answer({"snow00.jpg": ["snow"]})

@@ -90,3 +90,10 @@ def test_identical_photos(album, folder):
 def test_a_round_needs_a_photo(album):
     with pytest.raises(TagrippleError, match="at least one"):
         album.next_round(0)
+
+
+def test_a_round_that_is_always_topped_up_still_ends(album, truth):
+    for _ in range(8):
+        album.answer({file: truth[file] for file in album.next_round(7).photos[:5]})
+    assert album.next_round(7).number == 4
+    assert album.status().f1 is not None

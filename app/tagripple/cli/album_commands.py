@@ -48,7 +48,11 @@ def _indexed(folder: str) -> Iterator[Album]:
 @click.command("scan")
 @_folder
 @_engine
-@click.option("--model-folder", type=_FILE, help="Take the engine's model from here, not the hub.")
+@click.option(
+    "--model-folder",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Take the engine's model from here, not the hub.",
+)
 @click.option("--target", type=click.FloatRange(0, 1, min_open=True), help="The F1 to stop at.")
 @_json
 def _scan(

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 from pathlib import Path
 from typing import NoReturn
@@ -24,7 +25,7 @@ class _Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         word = args[0]
-        is_path = Path(word).exists() or Path(word).name != word
+        is_path = os.path.lexists(word) or Path(word).name != word
         if word not in self.commands and is_path:
             return window.name, window, args
         return super().resolve_command(ctx, args)
@@ -58,6 +59,8 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     except DamagedDatabaseError as error:
         _fail(f"{error} Run 'tagripple restore' to set it aside and go back to a backup.", 1)
     except TagrippleError as error:
+        _fail(str(error), 1)
+    except OSError as error:
         _fail(str(error), 1)
     except click.ClickException as error:
         _fail(error.format_message(), error.exit_code)

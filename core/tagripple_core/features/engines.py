@@ -38,7 +38,7 @@ VISION = Encoder("dinov2-1", DINOV2)
 LANGUAGE = Encoder("siglip2-1", SIGLIP2)
 
 ENGINES = {"paper": (PAPER,), "vision": (VISION,), "language": (VISION, LANGUAGE)}
-OFFLINE_ENGINE = "paper"
+LESSER_ENGINE = {"language": "vision", "vision": "paper"}
 
 
 def default_engine() -> str:

@@ -21,6 +21,7 @@ class Kind(StrEnum):
     THUMBNAIL = "thumbnail-1"
     UNREADABLE = "unreadable-1"
     TEXT_VECTOR = "text-1"
+    LISTED = "listed-1"
     GUESSES = "guesses-1"
 
 

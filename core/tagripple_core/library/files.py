@@ -31,7 +31,25 @@ class Files:
             with self._database.transaction():
                 ids, changed = self._unchanged(sightings)
                 ids |= self._register(changed)
+        self._adopt_from_gone_twins(list(ids.values()))
         return [ids[sighting.path] for sighting in sightings]
+
+    def _adopt_from_gone_twins(self, ids: list[int]) -> None:
+        """Careful people move a folder by copying it, checking the copy, and deleting the first."""
+        decided = "(EXISTS (SELECT 1 FROM answer WHERE file_id = {0}.id) OR EXISTS "
+        decided += "(SELECT 1 FROM decision WHERE file_id = {0}.id))"
+        pairs = self._database.query(
+            f"""SELECT own.id, twin.id, twin.path FROM json_each(?)
+                CROSS JOIN file AS own ON own.id = value
+                CROSS JOIN file AS twin ON twin.content = own.content AND twin.id != own.id
+                WHERE {decided.format("twin")} AND NOT {decided.format("own")}""",
+            json.dumps(ids),
+        )
+        twins = {own: twin for own, twin, place in pairs if place and not os.path.lexists(place)}
+        if twins:
+            with self._database.transaction():
+                for file_id, twin in twins.items():
+                    self._copy_decisions(twin, file_id, with_shapes=True)
 
     def _unchanged(self, sightings: list[Sighting]) -> tuple[dict[str, int], list[Sighting]]:
         known = self._at([sighting.path for sighting in sightings])
@@ -81,7 +99,12 @@ class Files:
         copies = self._moved_from()
         for path, _, ending, _ in changed:
             if path not in ids:
-                ids[path] = self._insert(originals.get(path) or copies.get((path, ending)))
+                [(ids[path],)] = self._database.query(
+                    "INSERT INTO file DEFAULT VALUES RETURNING id"
+                )
+                if twin := originals.get(path) or copies.get((path, ending)):
+                    # An edit may be a crop, in which the original's boxes would be wrong.
+                    self._copy_decisions(twin, ids[path], with_shapes=path not in originals)
         self._database.execute_many(
             "UPDATE file SET path = ?, content = ?, ending = ?, taken = ? WHERE id = ?",
             [(os.fsencode(s.path), s.content, s.ending, s.taken, ids[s.path]) for s in changed],
@@ -124,18 +147,15 @@ class Files:
         )
         return {(os.fsdecode(path), ending): file_id for file_id, path, ending in rows}
 
-    def _insert(self, twin: int | None) -> int:
-        """A new row, with the decisions of `twin`."""
-        query = self._database.query
-        [(file_id,)] = query("INSERT INTO file DEFAULT VALUES RETURNING id")
-        if twin:
-            query("INSERT INTO answer SELECT ?, basis FROM answer WHERE file_id = ?", file_id, twin)
-            query(
-                """INSERT INTO decision SELECT ?, tag_id, applies, exported, revoked, passed, felt
-                   FROM decision WHERE file_id = ?""",
-                *(file_id, twin),
+    def _copy_decisions(self, source: int, target: int, *, with_shapes: bool) -> None:
+        tables = {"answer": "basis", "decision": "tag_id, applies, exported, revoked, passed, felt"}
+        tables |= dict.fromkeys(("mark", "finding") if with_shapes else (), "tag_id, shapes")
+        for table, columns in tables.items():
+            self._database.query(
+                f"INSERT OR IGNORE INTO {table} SELECT ?, {columns} FROM {table} WHERE file_id = ?",
+                target,
+                source,
             )
-        return int(file_id)
 
 
 def _has_left(place: str, arrivals: list[str]) -> bool:

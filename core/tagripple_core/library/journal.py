@@ -89,6 +89,12 @@ class Journal:
                    ))""",
                 *(album_id, EDITS_KEPT),
             )
+            # Undoing an older edit in a parent or child album must not tear this one apart.
+            query(
+                """DELETE FROM edited_row WHERE file_id IN (SELECT value FROM json_each(?))
+                   AND (SELECT album_id FROM edit WHERE id = edit_id) != ?""",
+                *(json.dumps([row.file_id for row in editor.found]), album_id),
+            )
             [(edit_id,)] = query(
                 "INSERT INTO edit (album_id, action, tag) VALUES (?, ?, ?) RETURNING id",
                 *(album_id, action, tag),

@@ -15,7 +15,7 @@ from tagripple_core.records import Photo, Tag
 _TAG_SEPARATOR = re.compile(r"(?<!\\);|[\r\n]")
 
 
-def read_answers(path: Path) -> dict[str, list[str]]:
+def read_answers(path: str | Path) -> dict[str, list[str]]:
     """The tags of each file that the table names."""
     answers: dict[str, list[str]] = {}
     first_lines: dict[str, int] = {}

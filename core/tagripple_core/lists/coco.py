@@ -8,10 +8,10 @@ from tagripple_core.errors import TagrippleError, reason
 from tagripple_core.records import Box, Photo
 
 
-def write_coco(path: Path, photos: Sequence[Photo], boxes: Sequence[Box]) -> None:
+def write_coco(path: str | Path, photos: Sequence[Photo], boxes: Sequence[Box]) -> None:
     """Sizes and boxes are those of the upright photos. A found box has a `score` as well."""
-    if path.suffix.lower() != ".json":
-        raise TagrippleError(f"The name of a COCO file must end in .json, unlike {path.name!r}.")
+    if Path(path).suffix.lower() != ".json":
+        raise TagrippleError(f"The name of a COCO file must end in .json, unlike {str(path)!r}.")
     sized = [photo for photo in photos if photo.width]
     image_ids = {photo.file: number for number, photo in enumerate(sized, start=1)}
     category_ids = {name: n for n, name in enumerate(sorted({box.tag for box in boxes}), start=1)}
@@ -36,6 +36,6 @@ def write_coco(path: Path, photos: Sequence[Photo], boxes: Sequence[Box]) -> Non
         ],
     }
     try:
-        path.write_text(json.dumps(document), encoding="utf-8")
+        Path(path).write_text(json.dumps(document), encoding="utf-8")
     except OSError as error:
         raise TagrippleError(f"Cannot write {path}: {reason(error)}.") from None

@@ -10,7 +10,7 @@ from tagripple_core.lists.text_files import naming, read_text
 from tagripple_core.records import Keyword
 
 
-def read_keyword_list(path: Path) -> list[Keyword]:
+def read_keyword_list(path: str | Path) -> list[Keyword]:
     keywords: dict[str, Keyword] = {}
     parents: list[tuple[int, str]] = []
     with naming(path):
@@ -32,9 +32,9 @@ def read_keyword_list(path: Path) -> list[Keyword]:
     return list(keywords.values())
 
 
-def write_keyword_list(path: Path, keywords: Iterable[Keyword]) -> None:
+def write_keyword_list(path: str | Path, keywords: Iterable[Keyword]) -> None:
     try:
-        path.write_text(format_keyword_list(keywords), encoding="utf-8")
+        Path(path).write_text(format_keyword_list(keywords), encoding="utf-8")
     except OSError as error:
         raise TagrippleError(f"Cannot write {path}: {reason(error)}.") from None
 

@@ -14,7 +14,7 @@ _BOX, _CENTRE = ("left", "top", "right", "bottom"), ("x", "y")
 _GROUPED = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
-def read_marks(path: Path) -> list[Marks]:
+def read_marks(path: str | Path) -> list[Marks]:
     """One entry a row. A table may have both kinds of column, and each row fills one."""
     marks = []
     with naming(path):

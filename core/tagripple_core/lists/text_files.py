@@ -18,11 +18,11 @@ def naming(place: object) -> Iterator[None]:
         raise TagrippleError(f"{place}: {error}") from None
 
 
-def read_text(path: Path) -> str:
+def read_text(path: str | Path) -> str:
     try:
-        if path.stat().st_size > MAX_BYTES:
+        if Path(path).stat().st_size > MAX_BYTES:
             raise TagrippleError(f"larger than the limit of {MAX_BYTES // 2**20} MB.")
-        return path.read_text(encoding="utf-8-sig")
+        return Path(path).read_text(encoding="utf-8-sig")
     except OSError as error:
         raise TagrippleError(f"{reason(error)}.") from None
     except UnicodeDecodeError:

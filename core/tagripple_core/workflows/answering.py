@@ -13,8 +13,6 @@ from tagripple_core.workflows.listing import Shot
 from tagripple_core.workflows.snapshot import Snapshot
 from tagripple_core.workflows.workspace import Workspace
 
-_FEWEST_TO_SUSPECT = 5
-
 
 def answer(
     space: Workspace, answers: Mapping[str, Iterable[str]], shown: Mapping[str, Suggestions] | None
@@ -63,26 +61,28 @@ def _basis(
 
 
 def _evidently_shown(space: Workspace, lists: Mapping[str, list[str]]) -> dict[str, Suggestions]:
-    """The present guesses, if far more answers match them than the guesses' own odds allow.
+    """The guesses that a caller who does not say so has presumably seen.
 
-    That is what an edited copy of `list --csv` looks like, and it is no test of the guesses.
+    Once guesses have been listed, an answer that no round asked for may be an edited copy of that
+    list. A round's answers are trusted, unless far more repeat the guesses than their odds allow.
     """
-    if len(lists) < _FEWEST_TO_SUSPECT:
+    if not space.has_listed_guesses():
         return {}
     now = Snapshot(space)
-    shown, odds, matches = {}, [], 0
+    asked = set(now.rounds.asked)
+    volunteered: dict[str, Suggestions] = {}
+    in_round: dict[str, Suggestions] = {}
+    odds, repeats = [], 0
     for file, names in lists.items():
-        if (at := now.listing.find(file)) in now.answered:
-            continue
-        own = now.tags_of(at)
-        guesses = tuple(tag for tag in own if tag.source == Source.INFERRED)
-        match = tags.keys(names) == tags.keys(tag.name for tag in own)
-        if match or at not in now.rounds.blind:
-            shown[file] = Suggestions(guesses, aided=True)
-        if guesses:
+        at = now.listing.find(file)
+        guesses = tuple(tag for tag in now.tags_of(at) if tag.source == Source.INFERRED)
+        repeated = tags.keys(tag.name for tag in guesses) <= tags.keys(names)
+        if at not in asked:
+            volunteered[file] = Suggestions(guesses, aided=True)
+        elif guesses:
             odds.append(math.prod(tag.confidence for tag in guesses))
-            matches += match
+            repeats += repeated
+            if repeated or at not in now.rounds.blind:
+                in_round[file] = Suggestions(guesses, aided=True)
     by_luck = 3 * math.sqrt(sum(chance * (1 - chance) for chance in odds)) + 1
-    # In a long table luck explains little, but odds that are a little off explain much.
-    by_caution = (len(odds) - sum(odds)) * 2 / 3
-    return shown if matches > sum(odds) + max(by_luck, by_caution) else {}
+    return volunteered | in_round if repeats > sum(odds) + by_luck else volunteered

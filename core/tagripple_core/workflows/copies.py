@@ -22,6 +22,8 @@ def write_copies(
     folder = folder.expanduser().resolve()
     if folder.is_relative_to(space.folder):
         raise TagrippleError("The folder for copies must be outside the album.")
+    if folder.exists() and not folder.is_dir():
+        raise TagrippleError(f"{folder} is not a folder.")
     now = Snapshot(space, space.scan(watcher))
     shots = now.listing.shots
     changes, failed, unchanged, not_jpeg = [], [], 0, 0

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from tagripple_core import tags
+from tagripple_core.errors import TagrippleError
 from tagripple_core.library.decisions import FileIds, Verdicts
 from tagripple_core.library.journal import Editor
 from tagripple_core.records import Action
@@ -12,6 +13,8 @@ from tagripple_core.workflows.workspace import Workspace
 
 def decide(space: Workspace, tag: str, accepted: Iterable[str], rejected: Iterable[str]) -> None:
     name, yes, no = tags.checked(tag), list(several(accepted)), list(several(rejected))
+    if both := {space.shot(file).name for file in yes} & {space.shot(file).name for file in no}:
+        raise TagrippleError(f"{min(both)} is both accepted and rejected.")
     action = Action.REVIEW if yes and no else Action.ACCEPT if yes else Action.REJECT
     with space.library.journal.edit(space.id, action, name) as editor:
         for shot, earlier in with_verdicts(space, yes):

@@ -44,6 +44,8 @@ def status(now: Snapshot) -> Status:
 
 
 def photos(now: Snapshot, caution: float) -> list[Photo]:
+    if now.guesses.by_photo and caution < 1:
+        now.space.note_guesses_listed()
     return [
         _photo(shot, now.index.unreadable.get(at), at in now.answered, now.tags_of(at, caution))
         for at, shot in enumerate(now.listing.shots)

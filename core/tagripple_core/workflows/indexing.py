@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from tagripple_core.features.engines import ENGINES, OFFLINE_ENGINE
+from tagripple_core.features.engines import ENGINES, LESSER_ENGINE
 from tagripple_core.features.neural.models import ModelError
 from tagripple_core.library.cache import Cache, Kind
 from tagripple_core.progress import Watcher
@@ -61,15 +61,17 @@ def index_listing(
 ) -> Iterator[Index]:
     """The last index is complete. On a large new album, one of a sample comes before it.
 
-    If the engine's model cannot be had, they are made with the engine that needs none.
+    If the engine's model cannot be had, they are made with the next best engine that is ready.
     """
     try:
         if download and listing.shots:
             fetch_models(engine, models, watcher)
         yield from _indexes(listing, engine, cache, models, watcher)
     except ModelError as error:
-        notice = f"{error} Using the {OFFLINE_ENGINE} engine, which is less accurate."
-        for index in _indexes(listing, OFFLINE_ENGINE, cache, models, watcher):
+        for index in index_listing(
+            listing, LESSER_ENGINE[engine], cache, models, watcher, download=False
+        ):
+            notice = f"{error} Using the {index.engine} engine, which is less accurate."
             yield replace(index, notice=notice)
 
 

@@ -83,7 +83,7 @@ class Learner:
     def similar(self, photo: int, limit: int) -> dict[int, float]:
         cosines = self.cues.looks @ self.cues.looks[self.row(photo)]
         ranked = np.argsort(-cosines, kind="stable")
-        ranked = ranked[(ranked != self.row(photo)) & (cosines[ranked] >= 0)][:limit]
+        ranked = ranked[(ranked != self.row(photo)) & (cosines[ranked] >= 0)][: max(limit, 0)]
         return dict(zip(self._positions_of(ranked), cosines[ranked].tolist(), strict=True))
 
     def row(self, photo: int) -> int:

@@ -1,5 +1,6 @@
 """The first step of a scan: which photos a folder holds, and what their files say."""
 
+import os
 import posixpath
 import unicodedata
 from collections import defaultdict
@@ -66,8 +67,9 @@ class Listing:
     problems: list[Problem]
     """Folders and sidecars that could not be read."""
 
-    def find(self, name: str) -> int:
+    def find(self, path: str | os.PathLike[str]) -> int:
         """The position of the photo with this file, however the path was typed."""
+        name = os.fspath(path)
         if (exact := self._by_name.get(name)) is not None:
             return exact
         plain = posixpath.normpath(name.replace("\\", "/"))

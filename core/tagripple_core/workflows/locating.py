@@ -65,25 +65,28 @@ def _lessons(now: Snapshot, names: list[str]) -> tuple[dict[str, Examples], dict
     marks = now.space.library.shapes.marks([shot.ids for shot in now.index.readable_shots])
     lessons, passed_over = {}, {}
     for name in names:
-        if (column := now.testimony.column(name)) is None:
+        paths = (path for own in now.testimony.vocabulary for path in tags.lineage(own))
+        if (spelling := next((p for p in paths if tags.key(p) == tags.key(name)), None)) is None:
             passed_over[name] = "No photo in this album has that tag."
             continue
-        examples = _examples(now, column, marks)
+        examples = _examples(now, name, marks)
         try:
             check_enough(examples)
-            lessons[now.testimony.vocabulary[column]] = examples
+            lessons[spelling] = examples
         except TooFewExamplesError as error:
             passed_over[name] = str(error)
     return lessons, passed_over
 
 
-def _examples(now: Snapshot, column: int, marks: dict[int, dict[str, Marked]]) -> Examples:
+def _examples(now: Snapshot, tag: str, marks: dict[int, dict[str, Marked]]) -> Examples:
     """A photo that nobody has answered or judged is no negative, and a guess is no positive."""
-    said, key = now.testimony, {tags.key(now.testimony.vocabulary[column])}
+    said, key = now.testimony, {tags.key(tag)}
+    column = said.column(tag)
+    below = {at for at, name in enumerate(said.vocabulary) if tags.is_under(name, key)}
     present = {row: False for row, basis in said.answers.items() if basis != Basis.ECHOED}
     rejected = {row for row, own in said.no if own == column}
     present |= dict.fromkeys(rejected, False)
-    present |= {row: True for row, own in (*said.yes, *said.keywords) if own == column}
+    present |= {row: True for row, own in (*said.yes, *said.keywords) if own in below}
     examples = {row: Supervision(applies) for row, applies in present.items()}
     for row, own in marks.items():
         marked = [

@@ -15,6 +15,7 @@ from tagripple_core.locating.boxes import overlaps
 from tagripple_core.records import Action, Box, Marks
 from tagripple_core.workflows.deciding import accept, with_verdicts
 from tagripple_core.workflows.listing import Shot
+from tagripple_core.workflows.settling import claims
 from tagripple_core.workflows.workspace import Workspace
 
 _SAME_OBJECT = 0.5  # Intersection over union.
@@ -33,6 +34,10 @@ def mark(space: Workspace, marks: Iterable[Marks]) -> None:
     for own in marks:
         shot, name = space.shot(own.file), tags.checked(own.tag)
         _, so_far = merged.get((shot.name, tags.key(name)), (name, Marked()))
+        if any(len(box) != 4 for box in (*own.boxes, *own.rejected)) or any(
+            len(c) != 2 for c in own.centres
+        ):
+            raise TagrippleError(f"In {shot.name}, a box needs four numbers and a centre two.")
         lists = zip(so_far, (own.boxes, own.centres, own.rejected), strict=True)
         joined = ([*old, *(_in_fractions(shot, shape) for shape in new)] for old, new in lists)
         merged[shot.name, tags.key(name)] = name, Marked(*joined)
@@ -59,7 +64,7 @@ def boxes(space: Workspace, file: str | None, tag: str | None) -> list[Box]:
         as_box(shots[at], name, one)
         for at, own in sorted(placed_boxes(space, shots).items())
         for name, placed in own.items()
-        if tag is None or tags.key(name) == tags.key(tag)
+        if tag is None or tags.is_under(name, {tags.key(tag)})
         for one in placed
     ]
 
@@ -72,13 +77,15 @@ def placed_boxes(space: Workspace, shots: Sequence[Shot]) -> dict[int, dict[str,
     result: dict[int, dict[str, list[Placed]]] = {}
     for at in marks.keys() | findings.keys():
         own_marks, own_findings = marks.get(at, {}), findings.get(at, {})
-        rejected = tags.keys((verdicts.get(at) or Verdicts()).names(applies=False))
-        result[at] = {
-            name: []
-            if tags.is_under(name, rejected)
-            else _combined(own_marks.get(name, Marked()), own_findings.get(name, []))
-            for name in own_marks | own_findings
-        }
+        said = verdicts.get(at) or Verdicts()
+        user, file, rejected = claims(shots[at].file_tags, said)
+        held = tags.implied_keys([*user, *file])
+        result[at] = {name: [] for name in own_marks | own_findings}
+        for name in result[at]:
+            if tags.key(name) in held or not (said.answer or tags.is_under(name, rejected)):
+                result[at][name] = _combined(
+                    own_marks.get(name, Marked()), own_findings.get(name, [])
+                )
     return result
 
 
@@ -95,7 +102,10 @@ def corners_to_export(placed: Mapping[str, list[Placed]], caution: float) -> dic
 
 def as_box(shot: Shot, name: str, placed: Placed) -> Box:
     left, top, right, bottom = _in_pixels(shot, placed.corners)
-    return Box(shot.name, name, left, top, max(right, left + 1), max(bottom, top + 1), placed.score)
+    right, bottom = max(right, 1), max(bottom, 1)
+    return Box(
+        shot.name, name, min(left, right - 1), min(top, bottom - 1), right, bottom, placed.score
+    )
 
 
 def as_array(shapes: Sequence[Shape], width: int) -> Floats:

@@ -10,46 +10,52 @@ from tagripple_core.library.journal import Editor
 from tagripple_core.library.shapes import Marked
 from tagripple_core.records import Action
 from tagripple_core.workflows.deciding import accept, reject
+from tagripple_core.workflows.listing import Shot
 from tagripple_core.workflows.settling import claims
 from tagripple_core.workflows.workspace import Workspace
 
 
 def delete_tag(space: Workspace, tag: str) -> None:
     name = tags.checked(tag)
-    holders = _holders(space, name)
+    holders, shots = _holders(space, name), space.listing().shots
     with space.library.journal.edit(space.id, Action.DELETE, name) as editor:
         for ids, earlier, _ in holders:
             reject(editor, ids, earlier, name)
+        space.library.shapes.move_findings([shot.ids for shot in shots], name, "")
 
 
 def rename_tag(space: Workspace, old_tag: str, new_tag: str) -> None:
     """The tag's children move with it. A name that is in use merges the two."""
     old, new = tags.checked(old_tag), tags.checked(new_tag)
     renamed = partial(tags.moved, old=old, new=new)
-    holders = _holders(space, old)
+    holders, shots = _holders(space, old), space.listing().shots
+    if not any(names for _, _, names in holders):
+        raise TagrippleError(f"{old!r} is only a guess here. Accept it on a photo first.")
     with space.library.journal.edit(space.id, Action.RENAME, old) as editor:
         if tags.key(old) == tags.key(new):
             for tag_id, name in space.library.vocabulary.with_children(old).items():
                 editor.respell(tag_id, renamed(name))
         else:
-            _carry_rejections(space, editor, old, renamed)
-            _carry_marks(space, editor, old, renamed)
+            _carry_rejections(space, editor, shots, old, renamed)
+            _carry_marks(space, editor, shots, old, renamed)
+            space.library.shapes.move_findings([shot.ids for shot in shots], old, new)
         for ids, earlier, names in holders:
             for name in names:
                 if tags.key(name) not in tags.implied_keys(map(renamed, names)):
                     editor.decide(ids, name, applies=False)
                 elif tags.key(name) != tags.key(renamed(name)):
                     editor.revoke(ids, name)
+            vouched = tags.keys(earlier.names(applies=True)) - earlier.passed
             for name in names:
-                accept(editor, ids, earlier, renamed(name), passed=tags.key(name) in earlier.passed)
+                passed = tags.key(name) in earlier.passed and tags.key(renamed(name)) not in vouched
+                accept(editor, ids, earlier, renamed(name), passed=passed)
 
 
 def _carry_rejections(
-    space: Workspace, editor: Editor, old: str, renamed: Callable[[str], str]
+    space: Workspace, editor: Editor, shots: list[Shot], old: str, renamed: Callable[[str], str]
 ) -> None:
     """A "no" holds for the new name too, unless that is another tag with a meaning of its own."""
-    listing = space.listing()
-    shots, verdicts = listing.shots, space.verdicts(listing)
+    verdicts = space.library.decisions.of([shot.ids for shot in shots])
     in_use = tags.implied_keys(
         name for own in verdicts.values() for name in own.names(applies=True)
     )
@@ -60,8 +66,10 @@ def _carry_rejections(
                 editor.decide(shots[at].ids, renamed(name), applies=False)
 
 
-def _carry_marks(space: Workspace, editor: Editor, old: str, renamed: Callable[[str], str]) -> None:
-    photos = [shot.ids for shot in space.listing().shots]
+def _carry_marks(
+    space: Workspace, editor: Editor, shots: list[Shot], old: str, renamed: Callable[[str], str]
+) -> None:
+    photos = [shot.ids for shot in shots]
     for at, own in space.library.shapes.marks(photos).items():
         by_key = {tags.key(name): marked for name, marked in own.items()}
         moving = {

@@ -68,6 +68,16 @@ class Rounds:
         waiting = self._waiting(self._open, "asked")
         size = size or len(waiting) or self._usual_size()
         queue = waiting + self._waiting(self._open, "shelved")
+        finished = [entry for entry in self._open if entry not in queue]
+        answers = sum(entry.photo in self._answered for entry in finished)
+        if (
+            size > len(queue)
+            and self.completed == len(self._rounds) - 1
+            and answers >= self._usual_size()
+        ):
+            # A round that is always topped up would never end, nor ever be checked.
+            self._save(finished)
+            self.completed, self._open = self.completed + 1, []
         queue += self._choose(
             size - len(queue), queue, checked=not self._open and not self.is_first
         )

@@ -51,7 +51,20 @@ class Snapshot:
 
     @cached_property
     def _judged(self) -> set[str]:
-        """Until something is answered here, keywords alone do not overturn exported guesses."""
-        if self.answered:
-            return tags.keys(self.testimony.vocabulary)
-        return tags.keys(name for own in self.verdicts.values() for name in own.decisions)
+        """The tags on which our present opinion overturns exported guesses.
+
+        Those may come from answers that this album or library lacks, so it takes answers and
+        evidence here, or that the user has withdrawn the tag from a photo that taught it.
+        """
+        said = self.testimony
+        taught = {column for _, column in (*said.yes, *said.keywords)} if self.answered else set()
+        judged = tags.keys(said.vocabulary[column] for column in taught)
+        for at, own in self.verdicts.items():
+            in_files = self.listing.shots[at].file_tags
+            held = tags.keys([*in_files.keywords, *in_files.removed])
+            judged |= {
+                tags.key(name)
+                for name, made in own.decisions.items()
+                if made.revoked or (not made.applies and (own.answer or tags.key(name) in held))
+            }
+        return judged

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tagripple_core.errors import TagrippleError
 from tagripple_core.features.engines import default_engine
-from tagripple_core.library.cache import Cache
+from tagripple_core.library.cache import Cache, Kind
 from tagripple_core.library.decisions import Verdicts
 from tagripple_core.library.library import Library
 from tagripple_core.locations import Locations
@@ -34,6 +34,7 @@ class Workspace:
         self.choosing = threading.Lock()
         """Held while a round is changed, so that two threads do not both start one."""
         self._file_keywords = file_keywords
+        self._key = ascii(f"{locations.data} {self.folder}")
         self._scanning = threading.RLock()
         self._listing_lock = threading.RLock()
         self._stale = False
@@ -88,7 +89,14 @@ class Workspace:
     def shot(self, path: str | os.PathLike[str]) -> Shot:
         """Waits for nothing once the folder has been listed, so its tags may be out of date."""
         listing = self._listing or self.listing()
-        return listing.shots[listing.find(os.fspath(path))]
+        return listing.shots[listing.find(path)]
+
+    def note_guesses_listed(self) -> None:
+        if not self.has_listed_guesses():
+            self.cache.put([(Kind.LISTED, self._key, b"")])
+
+    def has_listed_guesses(self) -> bool:
+        return bool(self.cache.holds(Kind.LISTED, [self._key]))
 
     def verdicts(self, listing: Listing) -> dict[int, Verdicts]:
         return self.library.decisions.of([shot.ids for shot in listing.shots])
@@ -111,7 +119,7 @@ class Workspace:
 
 
 def _existing_folder(folder: str | os.PathLike[str]) -> Path:
-    path = Path(os.path.realpath(Path(folder).expanduser()))
+    path = Path(os.path.realpath(os.path.expanduser(folder)))  # noqa: PTH111
     if not os.fspath(folder) or not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir can raise.)
         raise TagrippleError(f"{os.fspath(folder)!r} is not a folder.")
     return path

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 import pytest
 
-from tagripple_core import Album
+from tagripple_core import Album, Marks
 from tests.support.albums import START, make_photo, play_round
 from tests.support.xmp import xmp
 
@@ -124,3 +124,14 @@ def test_a_name_that_is_not_text(folder):
 def test_a_name_is_found_whichever_way_the_locale_spells_it(album, folder):
     make_photo(folder / "café.jpg")
     assert album.find("café.jpg".encode().decode("ascii", "surrogateescape")) == "café.jpg"
+
+
+def test_a_checked_copy_takes_over_once_the_original_is_deleted(answered, tmp_path):
+    with Album(answered) as album:
+        album.mark([Marks("a.jpg", "ant", ((1, 2, 30, 40),))])
+    copy = shutil.copytree(answered, tmp_path / "new disk")
+    assert answers(copy) == {}
+    shutil.rmtree(answered)
+    assert answers(copy) == {"a.jpg": ["ant"], "b.jpg": ["bee"]}
+    with Album(copy) as album:
+        assert [box.corners for box in album.boxes()] == [(1, 2, 30, 40)]

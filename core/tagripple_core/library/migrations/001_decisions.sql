@@ -85,6 +85,7 @@ CREATE TABLE edited_row (
     other   TEXT NOT NULL       -- JSON; null where there was no row.
 );
 CREATE INDEX edited_row_by_edit ON edited_row (edit_id);
+CREATE INDEX edited_row_by_file ON edited_row (file_id);
 
 CREATE TABLE export (
     id       INTEGER PRIMARY KEY AUTOINCREMENT,
