@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from tagripple_core import Album, Locations, Marks, TagrippleError, read_marks, write_coco
+from tagripple_core import Album, Locations, Marks, TagrippleError, Watcher, read_marks, write_coco
 from tagripple_core.locating.boxes import overlaps
 from tagripple_core.xmp.packet import Packet
 from tests.support.albums import STORED_AS, make_photo, make_target_album, tags_of
@@ -153,3 +153,11 @@ def test_the_table_of_marks(tmp_path, text, expected):
     else:
         with pytest.raises(TagrippleError, match=expected):
             read_marks(table)
+
+
+def test_without_the_model_locating_downloads_nothing_and_says_what_that_costs(album, folder):
+    truth = make_target_album(folder)
+    album.answer({file: ["target"] if box else [] for file, box in truth.items()})
+    said = []
+    assert album.locate(all_boxes=True, watcher=Watcher(announce=said.append)).boxes
+    assert said == ["Without the vision engine's model, few boxes will be right."]

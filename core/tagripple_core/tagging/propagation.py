@@ -1,9 +1,11 @@
 """Harmonic propagation (Zhu, Ghahramani and Lafferty 2003), for all tags at once."""
 
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
+from scipy import sparse
 
 from tagripple_core.arrays import Doubles, Floats, Indices
 from tagripple_core.tagging.graph import Graph
@@ -11,30 +13,39 @@ from tagripple_core.tagging.graph import Graph
 _SMALLEST_BLOCK = 128
 
 
-@dataclass(frozen=True, eq=False)
+class _Solution(NamedTuple):
+    values: Doubles
+    """(photos, columns)."""
+    left_out: Doubles
+    """(known, columns): what the other known photos say of each."""
+    remaining: Callable[[Indices], Doubles]
+    """What some unknown photos can still tell each photo, now that the known ones have spoken."""
+
+
 class Propagator:
     """Fills in unknown values so that each is the weighted mean of its neighbours'.
 
-    That is the limit of Algorithm 2 in Liu et al., (D − W)_uu F_u = W_ul Y_l. With
-    G = (D − W + leak·I)⁻¹ it is also F = G_·l G_ll⁻¹ Y_l, where G does not depend on which photos
-    are known. So G is found once, and a new answer costs one small solve.
+    That is the limit of Algorithm 2 in Liu et al.: Q_uu F_u = −Q_ul Y_l, with Q = D − W + leak·I.
+    With G = Q⁻¹ it is also F = G_·l G_ll⁻¹ Y_l. G does not depend on which photos are known, so it
+    is found once, and then the smaller of the two systems is solved.
     """
 
-    covariance: Doubles
-    """G."""
+    def __init__(self, precision: Graph) -> None:
+        self._precision = precision
 
     @classmethod
     def on(cls, graph: Graph, leak: float) -> Self:
         """`leak` pulls every photo towards 0, so that one which nothing reaches is at rest."""
-        laplacian = (-graph).toarray()
-        laplacian[np.diag_indices_from(laplacian)] += graph.sum(axis=1) + leak
-        return cls(_invert_in_place(laplacian))
+        return cls(sparse.csr_array(sparse.diags_array(graph.sum(axis=1) + leak) - graph))
 
-    def with_leaves(self, shares: Graph) -> Self:
+    @cached_property
+    def covariance(self) -> Doubles:
+        """G."""
+        return _invert_in_place(self._precision.toarray())
+
+    def with_leaves(self, shares: Graph) -> "Propagator":
         """With further photos, each of which hangs on the graph by its row of `shares`."""
-        across = np.asarray(shares @ self.covariance)
-        among = np.asarray(shares @ across.T) + np.eye(len(across))
-        return type(self)(np.block([[self.covariance, across.T], [across, among]]))
+        return _WithLeaves(self, shares)
 
     def spread(self, known: Indices, values: Doubles, pins: Doubles | None = None) -> Doubles:
         """(photos, columns), from the (known, columns) `values`.
@@ -42,40 +53,80 @@ class Propagator:
         A known photo's row is what the *other* known photos say of it. `pins` is (photos,
         columns): further values that are known in some columns only, and NaN elsewhere.
         """
-        rows = self.covariance[known]
-        precision = _invert_in_place(rows[:, known])
-        pulls = precision @ values
-        result = rows.T @ pulls
+        few_known = 2 * len(known) <= self._precision.shape[0]
+        solution = (self._by_known if few_known else self._by_unknown)(known, values)
         if pins is not None:
-            self._pin(result, pins, known)
-        result[known] = values - pulls / precision.diagonal()[:, None]
-        return result
+            _pin(solution, pins, known)
+        solution.values[known] = solution.left_out
+        return solution.values
 
     def influence(self, known: Indices) -> Doubles:
         """(photos, known): the share that each known photo has in each photo's values."""
-        rows = self.covariance[known]
-        return rows.T @ _invert_in_place(rows[:, known])
+        shares = self.spread(known, identity := np.eye(len(known)))
+        shares[known] = identity
+        return shares
 
     def correlation(self) -> Floats:
         """(photos, photos): how much one photo's value says about another's, from 0 to 1."""
         scales = (self.covariance.diagonal() ** -0.5).astype(np.float32)
         return np.asarray(self.covariance.astype(np.float32) * scales * scales[:, None])
 
-    def _pin(self, result: Doubles, pins: Doubles, known: Indices) -> None:
-        pinned = ~np.isnan(pins)
-        pinned[known] = False
-        if not len(photos := np.flatnonzero(pinned.any(axis=1))):
-            return
-        # What these photos can still tell the others, now that the known ones have spoken.
+    def _by_known(self, known: Indices, values: Doubles) -> _Solution:
         rows = self.covariance[known]
-        told = np.linalg.solve(rows[:, known], rows[:, photos]).T @ rows
-        remaining = self.covariance[photos] - told
-        for column in np.flatnonzero(pinned.any(axis=0)):
-            own = pinned[photos, column]
-            misses = pins[photos[own], column] - result[photos[own], column]
-            result[:, column] += (
-                np.linalg.solve(remaining[own][:, photos[own]], misses) @ remaining[own]
-            )
+        precision = _invert_in_place(rows[:, known])
+        pulls = precision @ values
+
+        def remaining(photos: Indices) -> Doubles:
+            told = np.linalg.solve(rows[:, known], rows[:, photos]).T @ rows
+            return np.asarray(self.covariance[photos] - told)
+
+        return _Solution(rows.T @ pulls, values - pulls / precision.diagonal()[:, None], remaining)
+
+    def _by_unknown(self, known: Indices, values: Doubles) -> _Solution:
+        """G_ll⁻¹ is the Schur complement Q_ll − Q_lu Q_uu⁻¹ Q_ul, whose diagonal is enough."""
+        count = self._precision.shape[0]
+        unknown = np.setdiff1d(np.arange(count), known)
+        covariance = _invert_in_place(self._precision[unknown][:, unknown].toarray())
+        rows = self._precision[known]
+        across = rows[:, unknown]
+        result = np.empty((count, values.shape[1]))
+        reach = np.asarray(across @ covariance)
+        result[known], result[unknown] = values, -reach.T @ values
+        own = self._precision.diagonal()[known] - np.einsum("ku,ku->k", across.toarray(), reach)
+
+        def remaining(photos: Indices) -> Doubles:
+            told = np.zeros((len(photos), count))
+            told[:, unknown] = covariance[unknown.searchsorted(photos)]
+            return told
+
+        return _Solution(result, values - rows @ result / own[:, None], remaining)
+
+
+class _WithLeaves(Propagator):
+    def __init__(self, inner: Propagator, shares: Graph) -> None:
+        self._inner, self._shares = inner, shares.astype(float)
+        stalks = sparse.hstack([-self._shares, sparse.eye_array(shares.shape[0])])
+        padded = sparse.block_diag([inner._precision, sparse.csr_array((shares.shape[0],) * 2)])
+        super().__init__(sparse.csr_array(padded + stalks.T @ stalks))
+
+    @cached_property
+    def covariance(self) -> Doubles:
+        across = np.asarray(self._shares @ self._inner.covariance)
+        among = np.asarray(self._shares @ across.T) + np.eye(len(across))
+        return np.block([[self._inner.covariance, across.T], [across, among]])
+
+
+def _pin(solution: _Solution, pins: Doubles, known: Indices) -> None:
+    pinned = ~np.isnan(pins)
+    pinned[known] = False
+    if not len(photos := np.flatnonzero(pinned.any(axis=1))):
+        return
+    result, remaining = solution.values, solution.remaining(photos)
+    for column in np.flatnonzero(pinned.any(axis=0)):
+        own = pinned[photos, column]
+        misses = pins[photos[own], column] - result[photos[own], column]
+        told = remaining[own]
+        result[:, column] += np.linalg.solve(told[:, photos[own]], misses) @ told
 
 
 def _invert_in_place(matrix: Doubles) -> Doubles:

@@ -9,6 +9,7 @@ import numpy as np
 from tagripple_core import tags
 from tagripple_core.arrays import Bytes
 from tagripple_core.errors import TagrippleError
+from tagripple_core.features.engines import missing_models
 from tagripple_core.features.locating import CACHE_NAMES, extractor
 from tagripple_core.library.cache import Cache, CacheEntry
 from tagripple_core.library.decisions import Basis
@@ -29,7 +30,7 @@ def locate(
     now: Snapshot, wanted: Iterable[str], kind: str | None, watcher: Watcher, *, all_boxes: bool
 ) -> Located:
     """With no tags named, all are tried, and those with too few examples are passed over."""
-    kind = kind or ("words" if now.index.engine == "paper" else "patches")
+    kind = kind or _best_features(now, watcher)
     if kind not in CACHE_NAMES:
         raise TagrippleError(f"Unknown features {kind!r}. Choose from {', '.join(CACHE_NAMES)}.")
     named = list(tags.distinct(map(tags.checked, wanted)))
@@ -59,6 +60,14 @@ def locate(
             for one in own
         ]
     return Located(tuple(boxes), passed_over)
+
+
+def _best_features(now: Snapshot, watcher: Watcher) -> str:
+    """Whatever the engine, since plain features find far less. Nothing is downloaded unasked."""
+    if not missing_models("vision", now.space.locations.models):
+        return "patches"
+    watcher.announce("Without the vision engine's model, few boxes will be right.")
+    return "words"
 
 
 def _lessons(now: Snapshot, names: list[str]) -> tuple[dict[str, Examples], dict[str, str]]:

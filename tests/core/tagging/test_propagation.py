@@ -10,10 +10,10 @@ PHOTOS, TAGS = 150, 5
 
 @pytest.fixture(params=range(4))
 def problem(request):
-    """A graph, the known photos, and values for all photos."""
+    """A graph, the known photos (a few, or most), and values for all photos."""
     random = np.random.default_rng(request.param)
     links = strongest_links(random.random((PHOTOS, PHOTOS)) * (1 - np.eye(PHOTOS)), 4, 3)
-    known = random.choice(PHOTOS, 9, replace=False)
+    known = random.choice(PHOTOS, (9, 110)[request.param % 2], replace=False)
     return links + links.T, known, random.choice([-1.0, 1.0], (PHOTOS, TAGS))
 
 
@@ -65,3 +65,17 @@ def test_an_answer_on_a_leaf_reaches_the_photo_that_it_hangs_on(problem):
     known, values = np.append(known, PHOTOS), values[: len(known) + 1]
     hung = Propagator.on(graph, 1e-6).with_leaves(Graph(link)).spread(known, values)
     np.testing.assert_allclose(hung, Propagator.on(whole, 1e-6).spread(known, values), atol=1e-3)
+
+
+def test_influence_gives_the_same_values_as_spreading(problem):
+    graph, known, values = problem
+    propagator = Propagator.on(graph, 1e-6)
+    expected = propagator.spread(known, values[known])
+    expected[known] = values[known]
+    np.testing.assert_allclose(propagator.influence(known) @ values[known], expected, atol=1e-6)
+
+
+def test_with_every_photo_known_each_gets_the_mean_of_its_neighbours(problem):
+    graph, _, values = problem
+    result = Propagator.on(graph, 1e-6).spread(np.arange(PHOTOS), values)
+    np.testing.assert_allclose(result, graph @ values / graph.sum(axis=1)[:, None], atol=1e-4)
