@@ -155,9 +155,10 @@ def test_the_table_of_marks(tmp_path, text, expected):
             read_marks(table)
 
 
-def test_without_the_model_locating_downloads_nothing_and_says_what_that_costs(album, folder):
-    truth = make_target_album(folder)
-    album.answer({file: ["target"] if box else [] for file, box in truth.items()})
-    said = []
-    assert album.locate(all_boxes=True, watcher=Watcher(announce=said.append)).boxes
+def test_without_the_model_locating_downloads_nothing_and_says_what_that_costs(folder, home):
+    truth, said = make_target_album(folder), []
+    with Album(folder, Locations(home, home, home / "models")) as album:
+        album.answer({file: ["target"] if box else [] for file, box in truth.items()})
+        assert album.locate(all_boxes=True, watcher=Watcher(announce=said.append)).boxes
     assert said == ["Without the vision engine's model, few boxes will be right."]
+    assert not (home / "models").exists()

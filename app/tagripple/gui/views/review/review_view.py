@@ -23,7 +23,7 @@ from tagripple.gui.widgets.building import (
     row,
     with_side_panel,
 )
-from tagripple_core import Album, Located, TagSummary
+from tagripple_core import Album, Located, TagSummary, download_size
 
 
 class ReviewView(View):
@@ -141,6 +141,8 @@ class ReviewView(View):
         def report(located: Located) -> None:
             photos = len({box.file for box in located.boxes})
             found = counted("Found it in {} photo.", "Found it in {} photos.", photos)
+            if photos and download_size("vision"):
+                found += tr(" The Vision engine, in Preferences, gives far better boxes.")
             self.session.told.emit(
                 f"{tag_path(tag)}: {next(iter(located.passed_over.values()), found)}"
             )
