@@ -65,6 +65,13 @@ def from_python(folder: Path, truth: Truth, _: Path) -> Iterator[tuple[str, floa
         yield "Accept 100 guesses", then_photos(lambda: album.decide(first.name, accept=best))
         yield "Merge two tags", then_photos(lambda: album.rename_tag(first.name, second.name))
         yield "Undo that", then_photos(album.undo)
+        with TemporaryDirectory(dir=folder) as added:
+            for number, file in enumerate(list(truth)[:200]):
+                Path(added, f"{number}.jpg").write_bytes((folder / file).read_bytes() + b"new")
+            yield "Add 200 photos", then_photos(album.scan)
+        album.scan()
+        half = dict(list(truth.items())[::2])
+        yield "Answer half the album", then_photos(lambda: album.answer(half))
 
 
 def main() -> None:
