@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.albums import argument_parser, print_table
 from benchmarks.large_albums import large_album
 from tagripple.gui.application import keep_main_thread_responsive
+from tagripple.gui.views.tag.summary_page import SECONDS_TO_NOTICE
 from tagripple.gui.window import MainWindow
 
 _UNTIL_FIRST_PAINT = """
@@ -107,8 +108,10 @@ def use_the_album(driver: Driver, folder, truth: dict[str, list[str]]) -> list[f
             driver.pause(0.05)
     with driver.step("Type round 1"):
         waits = driver.answer_round(truth)
+    driver.pause(SECONDS_TO_NOTICE)
     with driver.step("Start round 2"):
         driver.press("Return")
+        driver.wait_until(lambda: page.tag.state.waiting)
     with driver.step("Type round 2"):
         waits += driver.answer_round(truth)
     for title, keys in {
