@@ -45,7 +45,7 @@ def locate(
     for name, examples in lessons.items():
         detector = locator.learn(examples, watcher)
         if not detector.is_object:
-            passed_over[name] = "It seems to describe whole photos. Draw a box if it does not."
+            passed_over[name] = "The answers do not show where it is. If it is an object, mark one."
         found = {
             row: np.column_stack(own).astype(float).round(5).tolist()
             for row, own in locator.find(detector, None, all_boxes, watcher).items()
