@@ -5,7 +5,7 @@ import csv
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -43,9 +43,8 @@ class LabelledAlbum:
     names: Floats | None
 
     def part(self, photos: Indices) -> "LabelledAlbum":
-        cues = Cues(*(getattr(self.cues, field.name)[photos] for field in fields(Cues)))
         pictures = None if self.pictures is None else self.pictures[photos]
-        return LabelledAlbum(cues, self.truth[photos], None, pictures, self.names)
+        return LabelledAlbum(self.cues.of(photos), self.truth[photos], None, pictures, self.names)
 
 
 def load_album(data: Path, name: str, engine: str) -> LabelledAlbum:

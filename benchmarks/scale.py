@@ -13,6 +13,7 @@ from benchmarks.albums import argument_parser, load_album, print_table
 from benchmarks.simulation import answered_truly, perturbed, play, variants
 from tagripple_core.arrays import in_blocks
 from tagripple_core.tagging.recipe import RECIPE
+from tagripple_core.tagging.sampling import Sample
 from tagripple_core.tagging.tagger import Tagger
 
 TAGS, ROUND_SIZES = 1000, (100, 50, 50, 50)
@@ -23,9 +24,11 @@ def timed_rounds(data: Path, photos: int) -> list[object]:
     album = perturbed(load_album(data, "freebies-indonesia", "vision"), photos, TAGS)
     everyone, answered = np.arange(photos), np.zeros(photos, bool)
     ends = [time.perf_counter()]
-    tagger = Tagger(album.cues, everyone)
+    tagger = Tagger(Sample.draw(album.cues, everyone))
     for size in ROUND_SIZES:
-        asked = tagger.next_round(answered, answered, size, checked=answered.any())
+        asked = tagger.next_round(
+            album.cues.looks, answered, answered, size, checked=answered.any()
+        )
         answered[np.concatenate(asked)] = True
         inference = tagger.infer(answered_truly(album.truth, answered))
         for rows in in_blocks(everyone):

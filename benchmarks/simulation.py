@@ -11,6 +11,7 @@ from tagripple_core.arrays import Flags, in_blocks, unit_rows
 from tagripple_core.tagging.evidence import Evidence
 from tagripple_core.tagging.names import NameMatches
 from tagripple_core.tagging.recipe import DAY, RECIPE, Recipe
+from tagripple_core.tagging.sampling import Sample
 from tagripple_core.tagging.scoring import f1_scores
 from tagripple_core.tagging.tagger import Tagger
 
@@ -65,13 +66,13 @@ def play(
     album: LabelledAlbum, rounds: int, recipe: Recipe = RECIPE, user: User = None
 ) -> list[Outcome]:
     truth, everyone = album.truth, np.arange(len(album.truth))
-    tagger = Tagger(album.cues, everyone, recipe)
+    tagger = Tagger(Sample.draw(album.cues, everyone, recipe), recipe)
     answered, informative, unaided, blind = np.zeros((4, len(truth)), bool)
     given, guessed, nothing = np.zeros((3, *truth.shape), bool)
     outcomes = []
     for number in range(rounds):
         exemplars, drawn = tagger.next_round(
-            answered, answered, 10 if number else 20, checked=number > 0
+            album.cues.looks, answered, answered, 10 if number else 20, checked=number > 0
         )
         asked = np.append(exemplars, drawn)
         paper_estimate = f1_scores(guessed[asked], truth[asked]).mean()

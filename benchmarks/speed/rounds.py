@@ -14,6 +14,7 @@ from benchmarks.simulation import answered_truly, perturbed
 from benchmarks.speed.timing import Comparison, best_of
 from tagripple_core.tagging import paper
 from tagripple_core.tagging.affinity import affinity_propagation
+from tagripple_core.tagging.sampling import Sample
 from tagripple_core.tagging.tagger import Tagger
 
 PHOTOS, SWEEPS = 2000, 100
@@ -53,7 +54,11 @@ def rounds(data: Path) -> Iterator[Comparison]:
 
     def our_round(tagger: Tagger, answered: np.ndarray) -> np.ndarray:
         asked = tagger.next_round(
-            answered, answered, 10 if answered.any() else 20, checked=answered.any()
+            album.cues.looks,
+            answered,
+            answered,
+            10 if answered.any() else 20,
+            checked=answered.any(),
         )
         answered = answered | np.isin(everyone, np.concatenate(asked))
         inference = tagger.infer(answered_truly(album.truth, answered))
@@ -70,8 +75,8 @@ def rounds(data: Path) -> Iterator[Comparison]:
             LabelPropagation(kernel="knn").fit(album.cues.looks, labels)
 
     theirs_in_all = best_of(1, their_round)
-    first = best_of(2, lambda: our_round(Tagger(album.cues, everyone), everyone < 0))
-    answered = our_round(tagger := Tagger(album.cues, everyone), everyone < 0)
+    first = best_of(2, lambda: our_round(Tagger(Sample.draw(album.cues, everyone)), everyone < 0))
+    answered = our_round(tagger := Tagger(Sample.draw(album.cues, everyone)), everyone < 0)
     beside = "scikit-learn's AP and LabelPropagation"
     yield Comparison(
         "A whole round, 2,000 photos",

@@ -1,7 +1,54 @@
-"""What this computer has to work with."""
+"""What this computer has to work with, and sharing it out."""
 
 import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _SingleThreadedNumerics:
+    """The libraries' own pools are process-wide, so they stay off until the last of ours closes."""
+
+    def __init__(self) -> None:
+        self._lock, self._users, self._limits = threading.Lock(), 0, ExitStack()
+
+    def __enter__(self) -> None:
+        from threadpoolctl import threadpool_limits
+
+        with self._lock:
+            self._limits.enter_context(threadpool_limits(1))
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._limits.close()
+
+
+_single_threaded_numerics = _SingleThreadedNumerics()
+
+
+@contextmanager
+def thread_per_core() -> Iterator[ThreadPoolExecutor]:
+    """A pool that has the cores to itself. Work that has not begun when it closes is dropped."""
+    with _single_threaded_numerics:
+        pool = ThreadPoolExecutor(usable_cores(), "tagripple")
+        try:
+            yield pool
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    with thread_per_core() as pool:
+        return list(pool.map(work, items))

@@ -1,5 +1,6 @@
 """Bytes that took work to make, and can be made again."""
 
+import hashlib
 import json
 from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
@@ -22,7 +23,8 @@ class Kind(StrEnum):
     UNREADABLE = "unreadable-1"
     TEXT_VECTOR = "text-1"
     LISTED = "listed-1"
-    GUESSES = "guesses-1"
+    SAMPLE = "sample-1"
+    GUESSES = "guesses-2"
 
 
 CacheEntry = tuple[str, str, bytes]
@@ -55,6 +57,14 @@ class Cache:
             self._database.execute_many("REPLACE INTO entry VALUES (?, ?, ?)", list(entries))
         except DamagedDatabaseError:
             self._start_again()
+
+    def remember(self, kind: Kind, folder: Path, inputs: bytes, make: Callable[[], bytes]) -> bytes:
+        """`make()`, unless the folder's one slot holds what it gave for these `inputs`."""
+        slot, digest = ascii(str(folder)), hashlib.sha256(inputs).digest()
+        if (stored := self.get(kind, [slot]).get(slot, b"")).startswith(digest):
+            return stored.removeprefix(digest)
+        self.put([(kind, slot, digest + (value := make()))])
+        return value
 
     def clear(self) -> None:
         self._database.query("DELETE FROM entry")

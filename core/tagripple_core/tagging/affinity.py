@@ -1,17 +1,16 @@
 """Affinity propagation (Frey and Dueck 2007), with the constraint of Liu et al. (2011)."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import numba
 import numpy as np
 
 from tagripple_core.arrays import Floats
-from tagripple_core.machine import usable_cores
+from tagripple_core.machine import thread_per_core, usable_cores
 
 NO_RIVAL = np.float32(-1e30)
 """Finite, because the kernel is compiled on the promise that it meets no infinity."""
-_BLOCK = 64
-_BAND_ROWS = 512
+_BAND_ROWS = 128
+"""Support is summed by bands, so that it rounds the same way however many cores share them."""
+_LEAST_ROWS_FOR_A_CORE = 400
 
 
 def affinity_propagation(
@@ -31,20 +30,22 @@ def affinity_propagation(
     count = len(similarity)
     similarity = np.ascontiguousarray(similarity, np.float32)
     rivals = np.full(count, NO_RIVAL) if rivals is None else rivals.astype(np.float32)
-    responsibility, availability = np.zeros_like(similarity), np.zeros_like(similarity)
+    responsibility, availability = np.zeros((2, count, count), np.float32)
     support = np.zeros(count, np.float32)
     belief = np.zeros(count, np.float32)
     exemplars, unchanged = belief > 0, 0
-    # The bands depend on the size alone, so that sums round the same way on every machine.
-    edges = np.linspace(0, count, count // _BAND_ROWS + 2).astype(int)
+    cores = min(usable_cores(), count // _LEAST_ROWS_FOR_A_CORE + 1)
+    edges = np.linspace(0, count / _BAND_ROWS, cores + 1).round().astype(int) * _BAND_ROWS
+    edges[-1] = count
 
     def sweep(first: int, end: int) -> Floats:
         messages = (responsibility, availability, support)
         return _sweep(similarity, rivals, *messages, np.float32(damping), first, end)
 
-    with ThreadPoolExecutor(usable_cores(), "tagripple-affinity") as pool:
+    with thread_per_core() as pool:
         for _ in range(max_sweeps):
-            support = np.sum(list(pool.map(sweep, edges[:-1], edges[1:])), axis=0)
+            others = pool.map(sweep, edges[1:-1], edges[2:])
+            support = np.vstack([sweep(edges[0], edges[1]), *others]).sum(axis=0)
             # A sweep ends on responsibilities, so the self-availabilities are half a step behind.
             own = responsibility.diagonal()
             belief = own + damping * availability.diagonal() + (1 - damping) * (support - own)
@@ -66,17 +67,18 @@ def _sweep(
     first: int,
     end: int,
 ) -> Floats:
-    """Update a band of rows' availabilities, then their responsibilities, in one pass.
+    """Update some rows' availabilities, then their responsibilities, in one pass.
 
     The support of k is r(k,k) + Σ max(0, r(i,k)) over i ≠ k. It is all that a row needs to know
-    about the other rows. Returns this band's part of it, for the next sweep.
+    about the other rows. Returns each band's part of it, for the next sweep.
     """
     count = len(similarity)
     zero, step = np.float32(0), np.float32(1) - damping
-    support = np.zeros(count, np.float32)
+    by_band = np.zeros((-((first - end) // _BAND_ROWS), count), np.float32)
     offers = np.empty(count, np.float32)
     for i in range(first, end):
         s, r, a = similarity[i], responsibility[i], availability[i]
+        support = by_band[(i - first) // _BAND_ROWS]
 
         own_availability = damping * a[i] + step * (earlier_support[i] - r[i])
         for k in range(count):
@@ -94,23 +96,22 @@ def _sweep(
             r[k] = damping * r[k] + step * (s[k] - best)
             support[k] += max(zero, r[k])
         support[i] += min(zero, r[i])
-    return support
+    return by_band
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
 def _two_highest(values: Floats) -> tuple[int, np.float32, np.float32]:
-    """Where the highest value is, that value, and the next highest."""
-    where, best, second = 0, NO_RIVAL, NO_RIVAL
-    for start in range(0, len(values), _BLOCK):
-        block = values[start : start + _BLOCK]
-        # Counting vectorises where tracking a maximum does not, and most blocks hold no rival.
-        contenders = np.int32(0)
-        for k in range(len(block)):
-            contenders += np.int32(block[k] > second)
-        if contenders:
-            for k in range(len(block)):
-                if block[k] > best:
-                    where, best, second = start + k, block[k], best
-                elif block[k] > second:
-                    second = block[k]
-    return where, best, second
+    """Where the highest value is, that value, and the next highest. Overwrites the highest."""
+    where = _where_highest(values)
+    best, values[where] = values[where], NO_RIVAL
+    return where, best, values[_where_highest(values)]
+
+
+@numba.njit(cache=True, nogil=True)
+def _where_highest(values: Floats) -> int:
+    """`argmax` does not vectorise. The maximum of integers does, so they carry the position."""
+    bits, highest = values.view(np.int32), np.iinfo(np.int64).min
+    for k in range(len(bits)):
+        ordered: int = bits[k] ^ ((bits[k] >> 31) & 0x7FFFFFFF)
+        highest = max(highest, (ordered << 32) - k)
+    return -highest & 0xFFFFFFFF

@@ -1,12 +1,12 @@
 """What is known about an album's photos before any is tagged, and how alike that makes them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Literal
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from tagripple_core.arrays import Doubles, Floats, Indices, in_blocks, unit_rows
+from tagripple_core.arrays import Doubles, Floats, Indices, unit_rows
 from tagripple_core.tagging.recipe import Recipe
 
 Context = Literal["time", "place", "folder"]
@@ -28,6 +28,9 @@ class Cues:
     def __len__(self) -> int:
         return len(self.looks)
 
+    def of(self, photos: Indices) -> "Cues":
+        return Cues(*(getattr(self, field.name)[photos] for field in fields(self)))
+
 
 def centred_looks(*parts: Floats) -> Floats:
     """Join several encoders' vectors with equal weight. What all photos share says nothing."""
@@ -35,40 +38,46 @@ def centred_looks(*parts: Floats) -> Floats:
 
 
 class Likeness:
-    """Blocks of similarity between photos, from 0 to 1. `sample` stands for the album."""
+    """Blocks of similarity from 0 to 1, between any photos and the `anchors`."""
 
-    def __init__(self, cues: Cues, sample: Indices, recipe: Recipe) -> None:
-        self._cues, self._recipe = cues, recipe
-        self._crowding = _crowding(cues.looks, sample, recipe.neighbours) * recipe.hubness / 2
-        latitude, longitude = np.radians(cues.places.T)
-        around = np.cos(latitude) * [np.cos(longitude), np.sin(longitude)]
-        self._points = _EARTH_RADIUS * np.column_stack([*around, np.sin(latitude)])
+    def __init__(self, anchors: Cues, recipe: Recipe) -> None:
+        self._anchors, self._recipe = anchors, recipe
+        crowding = self._crowding(anchors.looks @ anchors.looks.T)
+        self._anchor_crowding = crowding - 2 * crowding.mean()
+        self._points = _points(anchors.places)
         has: dict[Context, bool] = {
-            "time": np.isfinite(cues.seconds[sample]).sum() > 1,
-            "place": np.isfinite(latitude[sample]).sum() > 1,
-            "folder": len(np.unique(cues.folders[sample])) > 1,
+            "time": np.isfinite(anchors.seconds).sum() > 1,
+            "place": np.isfinite(anchors.places[:, 0]).sum() > 1,
+            "folder": len(np.unique(anchors.folders)) > 1,
         }
         self.contexts = [context for context, present in has.items() if present]
 
-    def visual(self, rows: Indices, columns: Indices) -> Floats:
-        cosines = self._cues.looks[rows] @ self._cues.looks[columns].T
-        cosines -= self._crowding[rows, None] + self._crowding[columns]
-        return np.asarray(np.exp(2 * np.minimum(cosines - 1, 0)))
+    def visual(self, photos: Cues) -> Floats:
+        """Lowered for photos whose nearest neighbours are closer than usual."""
+        cosines = photos.looks @ self._anchors.looks.T
+        cosines -= self._crowding(cosines)[:, None] + 1
+        cosines -= self._anchor_crowding
+        return np.asarray(np.exp(2 * np.minimum(cosines, 0)))
 
-    def in_context(self, context: Context, rows: Indices, columns: Indices) -> Floats:
+    def in_context(self, context: Context, photos: Cues) -> Floats:
         """0 where either photo lacks the cue."""
-        recipe = self._recipe
         if context == "folder":
-            folders = self._cues.folders
-            return np.asarray(folders[rows, None] == folders[columns], np.float32)
+            return np.asarray(photos.folders[:, None] == self._anchors.folders, np.float32)
         if context == "place":
-            distances = cdist(self._points[rows], self._points[columns]).astype(np.float32)
-            return _closeness(distances, recipe.place_scales)
-        return _closeness(gaps(self._cues.seconds, rows, columns), recipe.time_scales)
+            distances = cdist(_points(photos.places), self._points).astype(np.float32)
+            return _closeness(distances, self._recipe.place_scales)
+        return _closeness(gaps(photos.seconds, self._anchors.seconds), self._recipe.time_scales)
+
+    def _crowding(self, cosines: Floats) -> Floats:
+        """From each row's highest cosines but the first, which may be the photo's with itself."""
+        count = min(self._recipe.neighbours + 1, cosines.shape[1])
+        nearest = np.partition(cosines, -count)[:, -count:]
+        mean = (nearest.sum(axis=1) - nearest.max(axis=1)) / max(count - 1, 1)
+        return np.asarray(mean * self._recipe.hubness / 2, np.float32)
 
 
-def gaps(values: Doubles, rows: Indices, columns: Indices) -> Floats:
-    return np.abs((values[rows, None] - values[columns]).astype(np.float32))
+def gaps(rows: Doubles, columns: Doubles) -> Floats:
+    return np.abs((rows[:, None] - columns).astype(np.float32))
 
 
 def _closeness(distances: Floats, scales: tuple[float, ...]) -> Floats:
@@ -79,15 +88,8 @@ def _closeness(distances: Floats, scales: tuple[float, ...]) -> Floats:
     return total / np.float32(len(scales))
 
 
-def _crowding(looks: Floats, sample: Indices, neighbours: int) -> Floats:
-    """How much closer than usual each photo's nearest neighbours are."""
-    count = min(neighbours + 1, len(sample))
-    anchors = looks[sample].T
-    nearest = np.vstack(
-        [
-            np.partition(looks[rows] @ anchors, -count)[:, -count:]
-            for rows in in_blocks(np.arange(len(looks)))
-        ]
-    )
-    crowding = (nearest.sum(axis=1) - nearest.max(axis=1)) / max(count - 1, 1)
-    return np.asarray(crowding - crowding[sample].mean(), np.float32)
+def _points(places: Doubles) -> Doubles:
+    """In space, in kilometres."""
+    latitude, longitude = np.radians(places.T)
+    around = np.cos(latitude) * [np.cos(longitude), np.sin(longitude)]
+    return np.asarray(_EARTH_RADIUS * np.column_stack([*around, np.sin(latitude)]))

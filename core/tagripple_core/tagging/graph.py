@@ -1,42 +1,48 @@
 """The graphs that tags spread along. A dense one would give every photo the commonest tags."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from tagripple_core.arrays import Floats, Indices, in_blocks
-from tagripple_core.tagging.cues import Likeness
+from tagripple_core.machine import on_all_cores
+from tagripple_core.tagging.cues import Cues, Likeness
 from tagripple_core.tagging.recipe import Recipe
 
-Graph = sparse.csr_array[np.float64, tuple[int, int]]
+Graph = sparse.csr_array[Any, tuple[int, int]]
 
 
-def build_graphs(likeness: Likeness, photos: Indices, recipe: Recipe) -> list[Graph]:
-    """Symmetric graphs among `photos`, each with a mean degree of 1.
+def build_graphs(photos: Cues, recipe: Recipe) -> list[Graph]:
+    """Symmetric graphs among the photos, each with a mean degree of 1.
 
     The first follows all cues. Where there is context, one more mostly follows pixels, and one
     each mostly follows time, place or folder.
     """
-    blocks = []
-    for rows in in_blocks(np.arange(len(photos))):
+    likeness = Likeness(photos, recipe)
+
+    def link(rows: Indices) -> list[Graph]:
         links = []
-        for similarity in _similarities(likeness, photos[rows], photos, recipe):
+        for similarity in _similarities(likeness, photos.of(rows), recipe):
             similarity[np.arange(len(rows)), rows] = 0
             links.append(strongest_links(similarity, recipe.neighbours, recipe.sharpness))
-        blocks.append(links)
+        return links
+
+    blocks = on_all_cores(link, in_blocks(np.arange(len(photos))))
     directed = (Graph(sparse.vstack(parts)) for parts in zip(*blocks, strict=True))
     return [(w + w.T) * (len(photos) / max(2 * float(w.data.sum()), 1e-12)) for w in directed]
 
 
-def outer_links(likeness: Likeness, photos: Indices, anchors: Indices, recipe: Recipe) -> Graph:
+def outer_links(photos: Cues, anchors: Cues, recipe: Recipe) -> Graph:
     """For each photo, the shares that its nearest anchors have in it."""
-    blocks = (next(_similarities(likeness, rows, anchors, recipe)) for rows in in_blocks(photos))
-    links = Graph(
-        sparse.vstack(
-            [strongest_links(block, recipe.neighbours, recipe.sharpness) for block in blocks]
-        )
-    )
+    likeness = Likeness(anchors, recipe)
+
+    def link(rows: Indices) -> Graph:
+        similarity = next(_similarities(likeness, photos.of(rows), recipe))
+        return strongest_links(similarity, recipe.neighbours, recipe.sharpness)
+
+    links = Graph(sparse.vstack(on_all_cores(link, in_blocks(np.arange(len(photos))))))
     return Graph(sparse.diags_array(1 / links.sum(axis=1)) @ links)
 
 
@@ -49,11 +55,9 @@ def strongest_links(similarity: Floats, neighbours: int, sharpness: float) -> Gr
     return Graph((weights.ravel(), columns.ravel(), starts), shape=similarity.shape)
 
 
-def _similarities(
-    likeness: Likeness, rows: Indices, columns: Indices, recipe: Recipe
-) -> Iterator[Floats]:
-    visual = likeness.visual(rows, columns)
-    if not (contexts := [likeness.in_context(name, rows, columns) for name in likeness.contexts]):
+def _similarities(likeness: Likeness, photos: Cues, recipe: Recipe) -> Iterator[Floats]:
+    visual = likeness.visual(photos)
+    if not (contexts := [likeness.in_context(name, photos) for name in likeness.contexts]):
         yield visual
         return
     overall = np.mean(contexts, axis=0)

@@ -5,7 +5,7 @@ from functools import cached_property, reduce
 import numpy as np
 
 from tagripple_core.arrays import Floats, Indices
-from tagripple_core.tagging.graph import Graph, build_graphs
+from tagripple_core.tagging.graph import Graph
 from tagripple_core.tagging.propagation import Propagator
 from tagripple_core.tagging.recipe import Recipe
 from tagripple_core.tagging.sampling import Sample
@@ -15,7 +15,8 @@ class SampleNetwork:
     def __init__(self, sample: Sample, recipe: Recipe) -> None:
         self.photos = sample.photos
         self.recipe = recipe
-        self._graphs = build_graphs(sample.likeness, sample.photos, recipe)
+        # Single precision halves the time and memory that the inverses take.
+        self._graphs = [graph.astype(np.float32) for graph in sample.graphs]
 
     @cached_property
     def kinship(self) -> Floats:

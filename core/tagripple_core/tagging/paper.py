@@ -23,8 +23,7 @@ def similarity(vectors: Floats, seconds: Doubles, visual_share: float = 0.5) -> 
     distances = pdist(vectors)
     sigma = max(float(np.median(distances)) if len(distances) else 0, 1e-3)
     visual = np.exp(-((squareform(distances) / sigma) ** 2))
-    everyone = np.arange(len(vectors))
-    temporal = np.nan_to_num(np.exp(-((gaps(seconds, everyone, everyone) / HOUR) ** 2)))
+    temporal = np.nan_to_num(np.exp(-((gaps(seconds, seconds) / HOUR) ** 2)))
     return np.asarray(visual_share * visual + (1 - visual_share) * temporal, np.float32)
 
 

@@ -10,7 +10,9 @@ from scipy import sparse
 from tagripple_core.arrays import Doubles, Floats, Indices
 from tagripple_core.tagging.graph import Graph
 
-_SMALLEST_BLOCK = 128
+_SMALLEST_BLOCK = 64
+_FAINTEST_LINK = 1e-12
+"""Between any two photos, so that G has no subnormal numbers, which some processors crawl over."""
 
 
 class _Solution(NamedTuple):
@@ -40,8 +42,10 @@ class Propagator:
 
     @cached_property
     def covariance(self) -> Doubles:
-        """G."""
-        return _invert_in_place(self._precision.toarray())
+        """G, as exact as the graph's own numbers."""
+        precision = self._precision.toarray()
+        precision -= _FAINTEST_LINK
+        return _invert_in_place(precision)
 
     def with_leaves(self, shares: Graph) -> "Propagator":
         """With further photos, each of which hangs on the graph by its row of `shares`."""
@@ -69,15 +73,17 @@ class Propagator:
     def correlation(self) -> Floats:
         """(photos, photos): how much one photo's value says about another's, from 0 to 1."""
         scales = (self.covariance.diagonal() ** -0.5).astype(np.float32)
-        return np.asarray(self.covariance.astype(np.float32) * scales * scales[:, None])
+        correlation = np.multiply(self.covariance, scales, dtype=np.float32)
+        correlation *= scales[:, None]
+        return np.asarray(correlation)
 
     def _by_known(self, known: Indices, values: Doubles) -> _Solution:
-        rows = self.covariance[known]
+        rows = self.covariance[known].astype(float)
         precision = _invert_in_place(rows[:, known])
         pulls = precision @ values
 
         def remaining(photos: Indices) -> Doubles:
-            told = np.linalg.solve(rows[:, known], rows[:, photos]).T @ rows
+            told = (precision @ rows[:, photos]).T @ rows
             return np.asarray(self.covariance[photos] - told)
 
         return _Solution(rows.T @ pulls, values - pulls / precision.diagonal()[:, None], remaining)
@@ -86,7 +92,7 @@ class Propagator:
         """G_ll⁻¹ is the Schur complement Q_ll − Q_lu Q_uu⁻¹ Q_ul, whose diagonal is enough."""
         count = self._precision.shape[0]
         unknown = np.setdiff1d(np.arange(count), known)
-        covariance = _invert_in_place(self._precision[unknown][:, unknown].toarray())
+        covariance = _invert_in_place(self._precision[unknown][:, unknown].toarray().astype(float))
         rows = self._precision[known]
         across = rows[:, unknown]
         result = np.empty((count, values.shape[1]))

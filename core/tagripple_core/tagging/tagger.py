@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from tagripple_core.arrays import Flags, Indices
-from tagripple_core.tagging.cues import Cues
+from tagripple_core.arrays import Flags, Floats, Indices
 from tagripple_core.tagging.evidence import Evidence
 from tagripple_core.tagging.inference import Inference
 from tagripple_core.tagging.names import NameMatches
@@ -13,16 +12,13 @@ from tagripple_core.tagging.sampling import Sample
 
 
 class Tagger:
-    def __init__(self, cues: Cues, shuffled: Indices, recipe: Recipe = RECIPE) -> None:
-        """`shuffled` has all photos in a random order, which is all the chance that is used."""
-        self.cues = cues
-        self.sample = Sample(cues, shuffled, recipe)
+    def __init__(self, sample: Sample, recipe: Recipe = RECIPE) -> None:
+        self.sample = sample
         self._recipe = recipe
-        self._shuffled = shuffled
-        self._network = SampleNetwork(self.sample, recipe)
+        self._network = SampleNetwork(sample, recipe)
 
     def next_round(
-        self, taken: Flags, barred: Flags, count: int, *, checked: bool
+        self, looks: Floats, taken: Flags, barred: Flags, count: int, *, checked: bool
     ) -> tuple[Indices, Indices]:
         """Exemplars, and a few random photos if the round is `checked`: `count` in all.
 
@@ -31,10 +27,10 @@ class Tagger:
         # Imported late, so that inference alone does not wait for numba.
         from tagripple_core.tagging.selection import first_distinct, select_exemplars
 
-        looks, sampled, taken = self.cues.looks, self.sample.photos, taken.copy()
+        shuffled, sampled, taken = self.sample.shuffled, self.sample.photos, taken.copy()
 
         def draw(number: int) -> Indices:
-            free = self._shuffled[~(taken | barred)[self._shuffled]][: max(number, len(sampled))]
+            free = shuffled[~(taken | barred)[shuffled]][: max(number, len(sampled))]
             drawn = first_distinct(looks, free, np.flatnonzero(taken), number)
             taken[drawn] = True
             return drawn
@@ -44,7 +40,7 @@ class Tagger:
         candidates = np.setdiff1d(np.flatnonzero(~barred[sampled]), earlier)
         wanted = count - len(blind)
         chosen = select_exemplars(
-            self._network.kinship,
+            self._network.kinship * self.sample.weights[:, None],
             looks[sampled],
             candidates,
             earlier,

@@ -2,11 +2,10 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from tagripple_core.library.cache import Cache, CacheEntry
-from tagripple_core.machine import usable_cores
+from tagripple_core.machine import thread_per_core
 
 Item = TypeVar("Item")
 
@@ -26,14 +25,13 @@ def fill_cache(
     unsaved: list[CacheEntry] = []
     saved_at = time.monotonic()
     report(0)
-    pool = ThreadPoolExecutor(usable_cores(), "tagripple-index")
     try:
-        for done, entries in enumerate(pool.map(work, items), start=1):
-            unsaved += entries
-            if time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
-                cache.put(unsaved)
-                unsaved, saved_at = [], time.monotonic()
-            report(done)
+        with thread_per_core() as pool:
+            for done, entries in enumerate(pool.map(work, items), start=1):
+                unsaved += entries
+                if time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
+                    cache.put(unsaved)
+                    unsaved, saved_at = [], time.monotonic()
+                report(done)
     finally:
-        pool.shutdown(cancel_futures=True)
         cache.put(unsaved)

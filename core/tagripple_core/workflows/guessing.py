@@ -1,6 +1,5 @@
 """Running the engine on an index, and only when its inputs have changed."""
 
-import hashlib
 import json
 import threading
 from collections.abc import Iterator
@@ -45,19 +44,16 @@ class Guesser:
     def guesses(self, testimony: Testimony) -> Guesses:
         if not (testimony.answers or testimony.yes or testimony.keywords):
             return Guesses()
-        inputs = hashlib.sha256(json.dumps([self.index.digest, testimony]).encode()).digest()
+        inputs = json.dumps([self.index.digest, testimony]).encode()
+
+        def infer() -> bytes:
+            with self.learner() as learner:
+                return learner.guesses(testimony).to_bytes()
+
         with self._lock:
             if self._latest[0] != inputs:
-                self._latest = inputs, self._through_cache(inputs, testimony)
+                stored = self._cache.remember(
+                    Kind.GUESSES, self.index.listing.folder, inputs, infer
+                )
+                self._latest = inputs, Guesses.from_bytes(stored)
             return self._latest[1]
-
-    def _through_cache(self, inputs: bytes, testimony: Testimony) -> Guesses:
-        """Each album has one slot, which starts with the digest of what it was made from."""
-        slot = ascii(str(self.index.listing.folder))
-        stored = self._cache.get(Kind.GUESSES, [slot]).get(slot, b"")
-        if stored.startswith(inputs):
-            return Guesses.from_bytes(stored.removeprefix(inputs))
-        with self.learner() as learner:
-            guesses = learner.guesses(testimony)
-        self._cache.put([(Kind.GUESSES, slot, inputs + guesses.to_bytes())])
-        return guesses

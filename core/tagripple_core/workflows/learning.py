@@ -9,11 +9,13 @@ import numpy as np
 
 from tagripple_core.arrays import Flags, Indices, in_blocks
 from tagripple_core.features.engines import ENGINES, LANGUAGE
-from tagripple_core.library.cache import Cache
+from tagripple_core.library.cache import Cache, Kind
 from tagripple_core.library.decisions import Basis
+from tagripple_core.tagging.cues import Cues
 from tagripple_core.tagging.evidence import Evidence
 from tagripple_core.tagging.inference import Inference
 from tagripple_core.tagging.names import NameMatches
+from tagripple_core.tagging.sampling import Sample
 from tagripple_core.tagging.tagger import Tagger
 from tagripple_core.workflows.guesses import Guesses
 from tagripple_core.workflows.indexing import Index
@@ -28,10 +30,10 @@ class Learner:
     """Photos go in and out as positions in the listing; the arrays have the readable ones."""
 
     def __init__(self, index: Index, cache: Cache, models: Path) -> None:
+        self._index, self._cache, self._models = index, cache, models
         self._positions = np.array(index.readable, np.intp)
         self._keys = [shot.picture_key for shot in index.readable_shots]
-        self._cache, self._models, self._encoders = cache, models, ENGINES[index.engine]
-        self.cues = load_cues(cache, self._encoders, index.readable_shots)
+        self._encoders = ENGINES[index.engine]
         self._latest: tuple[Testimony, Inference] | None = None
 
     @cached_property
@@ -47,7 +49,7 @@ class Learner:
     ) -> tuple[list[int], list[int]]:
         """The exemplars and the blind photos to ask about next."""
         rows = self._tagger.next_round(
-            self._mask(taken), self._mask(barred), count, checked=checked
+            self._cues.looks, self._mask(taken), self._mask(barred), count, checked=checked
         )
         return self._positions_of(rows[0]), self._positions_of(rows[1])
 
@@ -81,7 +83,7 @@ class Learner:
         return self._positions_of(self._infer(testimony).sources(self.row(photo), column))
 
     def similar(self, photo: int, limit: int) -> dict[int, float]:
-        cosines = self.cues.looks @ self.cues.looks[self.row(photo)]
+        cosines = self._cues.looks @ self._cues.looks[self.row(photo)]
         ranked = np.argsort(-cosines, kind="stable")
         ranked = ranked[(ranked != self.row(photo)) & (cosines[ranked] >= 0)][: max(limit, 0)]
         return dict(zip(self._positions_of(ranked), cosines[ranked].tolist(), strict=True))
@@ -90,9 +92,17 @@ class Learner:
         return int(self._positions.searchsorted(photo))
 
     @cached_property
+    def _cues(self) -> Cues:
+        return load_cues(self._cache, self._encoders, self._index.readable_shots)
+
+    @cached_property
     def _tagger(self) -> Tagger:
-        # Fingerprints are as good as random, and keep a sample stable as the album grows.
-        return Tagger(self.cues, np.argsort(self._keys, kind="stable"))
+        def draw() -> bytes:
+            # Fingerprints are as good as random, and keep a sample stable as the album grows.
+            return Sample.draw(self._cues, np.argsort(self._keys, kind="stable")).to_bytes()
+
+        folder, digest = self._index.listing.folder, self._index.digest.encode()
+        return Tagger(Sample.from_bytes(self._cache.remember(Kind.SAMPLE, folder, digest, draw)))
 
     def _infer(self, testimony: Testimony) -> Inference:
         if self._latest is None or self._latest[0] != testimony:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 import cv2
-from threadpoolctl import threadpool_limits
 
 from tagripple_core.arrays import Pixels
 from tagripple_core.errors import TagrippleError, is_passing, reason
@@ -43,8 +42,7 @@ def describe_shots(
         vectors = [(encoder.name, key, loaded[encoder](pixels).tobytes()) for encoder in encoders]
         return [(Kind.THUMBNAIL, key, encode_thumbnail(pixels, _SIDE)), *vectors]
 
-    with threadpool_limits(1):
-        fill_cache(cache, describe, jobs, report)
+    fill_cache(cache, describe, jobs, report)
     return failures
 
 

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sklearn import cluster
 from sklearn.datasets import make_blobs
 
@@ -57,8 +59,18 @@ def test_points_that_are_served_already_support_no_exemplar():
     assert np.count_nonzero(affinity_propagation(similarity, rivals) > 0) == 1
 
 
-def test_bands_of_rows_give_the_same_beliefs_as_one(monkeypatch):
-    similarity = blobs(150, 0)
-    whole = affinity_propagation(similarity)
-    monkeypatch.setattr(affinity, "_BAND_ROWS", 40)
-    np.testing.assert_allclose(affinity_propagation(similarity), whole, atol=0.05)
+@pytest.mark.parametrize("cores", [2, 3, 16])
+def test_beliefs_do_not_depend_on_the_number_of_cores(monkeypatch, cores):
+    similarity = blobs(900, 0)
+    monkeypatch.setattr(affinity, "usable_cores", lambda: 1)
+    alone = affinity_propagation(similarity, max_sweeps=20)
+    monkeypatch.setattr(affinity, "usable_cores", lambda: cores)
+    np.testing.assert_array_equal(affinity_propagation(similarity, max_sweeps=20), alone)
+
+
+@given(st.lists(st.floats(-(2.0**90), 2.0**90, width=32), min_size=2, max_size=70))
+def test_the_two_highest_are_those_that_sorting_gives(values):
+    values = np.array(values, np.float32)
+    where, best, second = affinity._two_highest(values.copy())
+    assert [second, best] == sorted(values)[-2:]
+    assert values[where] == best

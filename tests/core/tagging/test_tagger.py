@@ -12,6 +12,7 @@ from tagripple_core.tagging.cues import Cues, centred_looks
 from tagripple_core.tagging.evidence import Evidence
 from tagripple_core.tagging.names import NameMatches
 from tagripple_core.tagging.recipe import DAY, RECIPE
+from tagripple_core.tagging.sampling import Sample
 from tagripple_core.tagging.scoring import f1_scores
 from tagripple_core.tagging.tag_sets import best_tag_sets
 from tagripple_core.tagging.tagger import Tagger
@@ -47,10 +48,17 @@ def evidence(truth, answered, **changes):
     return replace(base, **changes)
 
 
-def play(tagger, sizes=(20, 10, 10)):
+def tagger_of(cues, **changes):
+    recipe = replace(RECIPE, **changes)
+    return Tagger(Sample.draw(cues, EVERYONE, recipe), recipe)
+
+
+def play(tagger, cues, sizes=(20, 10, 10)):
     answered = np.zeros(PHOTOS, bool)
     for size in sizes:
-        asked = tagger.next_round(answered, answered & False, size, checked=answered.any())
+        asked = tagger.next_round(
+            cues.looks, answered, answered & False, size, checked=answered.any()
+        )
         answered[np.concatenate(asked)] = True
     return answered
 
@@ -64,8 +72,8 @@ def f1(inference, truth, answered, columns=slice(None)):
 @pytest.mark.parametrize("context", ["time", "place", "folder"])
 def test_each_tag_follows_its_own_cue(context):
     cues, truth = made_up(context)
-    tagger = Tagger(cues, EVERYONE)
-    answered = play(tagger)
+    tagger = tagger_of(cues)
+    answered = play(tagger, cues)
     inference = tagger.infer(evidence(truth, answered))
     assert f1(inference, truth, answered, slice(5)) > 0.85
     assert f1(inference, truth, answered, slice(5, 10)) > 0.85
@@ -79,25 +87,48 @@ def test_places_and_folders_that_mean_nothing_do_no_harm():
         folders=made_up("folder", seed=2)[0].folders,
     )
     scores = []
-    for tagger in (Tagger(cues, EVERYONE), Tagger(unrelated, EVERYONE)):
-        answered = play(tagger)
+    for own in (cues, unrelated):
+        answered = play(tagger := tagger_of(own), own)
         scores.append(f1(tagger.infer(evidence(truth, answered)), truth, answered))
     assert scores[1] > scores[0] - 0.05
 
 
 def test_a_sample_stands_for_a_large_album():
     cues, truth = made_up()
-    tagger = Tagger(cues, EVERYONE, replace(RECIPE, sample_size=120))
-    answered = play(tagger)
+    tagger = tagger_of(cues, sample_size=120)
+    answered = play(tagger, cues)
     answered[-5:] = True
     assert f1(tagger.infer(evidence(truth, answered)), truth, answered) > 0.8
-    assert play(tagger, (20, 270, 50)).all()
+    assert play(tagger, cues, (20, 270, 50)).all()
+
+
+@pytest.mark.parametrize("size", [120, PHOTOS])
+def test_a_stored_sample_gives_the_same_guesses(size):
+    cues, truth = made_up()
+    fresh = tagger_of(cues, sample_size=size)
+    stored = Tagger(Sample.from_bytes(fresh.sample.to_bytes()))
+    said = evidence(truth, EVERYONE % 9 == 0)
+    np.testing.assert_allclose(
+        stored.infer(said).guesses(EVERYONE)[0], fresh.infer(said).guesses(EVERYONE)[0], atol=1e-4
+    )
+
+
+def test_a_crowd_that_the_sample_nearly_missed_is_still_asked_about():
+    cues, truth = made_up("none")
+    crowd = truth[:, 0]
+    # The sample gets three photos of the crowd, and twenty of a subject that has no others.
+    kept = np.concatenate([np.flatnonzero(truth[:, 1])[:20], np.flatnonzero(crowd)])
+    recipe = replace(RECIPE, sample_size=23, neighbours=2)
+    tagger = Tagger(Sample.draw(cues.of(kept), np.arange(len(kept)), recipe), recipe)
+    nobody = np.zeros(len(kept), bool)
+    [first], _ = tagger.next_round(cues.looks[kept], nobody, nobody, 1, checked=False)
+    assert crowd[kept[first]]
 
 
 def test_a_single_decision_moves_its_neighbours():
     cues, truth = made_up()
-    tagger = Tagger(cues, EVERYONE)
-    answered = play(tagger, (8,))
+    tagger = tagger_of(cues)
+    answered = play(tagger, cues, (8,))
     rejected = np.zeros_like(truth)
     rejected[np.flatnonzero(truth[:, 0] & ~answered)[:15], 0] = True
     others = truth[:, 0] & ~answered & ~rejected[:, 0]
@@ -108,11 +139,11 @@ def test_a_single_decision_moves_its_neighbours():
 
 def test_incomplete_keywords_teach_yes_but_never_no():
     cues, truth = made_up()
-    tagger = Tagger(cues, EVERYONE)
+    tagger = tagger_of(cues)
     keywords = (
         truth & (np.random.default_rng(0).random(truth.shape) < 0.4) & (EVERYONE < 150)[:, None]
     )
-    nobody, answered = EVERYONE < 0, play(tagger, (20,))
+    nobody, answered = EVERYONE < 0, play(tagger, cues, (20,))
     _, guessed = tagger.infer(evidence(truth, nobody, keywords=keywords)).guesses(EVERYONE[150:])
     assert guessed.sum() > 100
     assert truth[150:][guessed].mean() > 0.85
@@ -124,8 +155,8 @@ def test_incomplete_keywords_teach_yes_but_never_no():
 
 def test_a_name_is_evidence_for_its_tag():
     cues, truth = made_up("none")
-    tagger = Tagger(cues, EVERYONE)
-    answered = play(tagger, (20,))
+    tagger = tagger_of(cues)
+    answered = play(tagger, cues, (20,))
     names = NameMatches(truth.astype(np.float32), np.eye(10, dtype=np.float32), EVERYONE)
     without, named = (tagger.infer(evidence(truth, answered), given) for given in (None, names))
     assert f1(named, truth, answered) > f1(without, truth, answered) + 0.2
@@ -133,8 +164,8 @@ def test_a_name_is_evidence_for_its_tag():
 
 def test_accepting_guesses_does_not_raise_the_estimate():
     cues, truth = made_up(noise=3)
-    tagger = Tagger(cues, EVERYONE)
-    own = play(tagger, (20,))
+    tagger = tagger_of(cues)
+    own = play(tagger, cues, (20,))
     honest = tagger.infer(evidence(truth, own))
     passed = ~own & (EVERYONE % 3 == 0)
     lazy = tagger.infer(replace(evidence(truth, own), answered=own | passed))
@@ -143,8 +174,8 @@ def test_accepting_guesses_does_not_raise_the_estimate():
 
 def test_a_guess_names_the_answers_that_it_came_from():
     cues, truth = made_up()
-    tagger = Tagger(cues, EVERYONE)
-    answered = play(tagger)
+    tagger = tagger_of(cues)
+    answered = play(tagger, cues)
     sources = tagger.infer(evidence(truth, answered)).sources(
         np.flatnonzero(truth[:, 0] & ~answered)[0], 0
     )
