@@ -25,7 +25,7 @@ def reason(error: Exception) -> str:
         return error.strerror
     if isinstance(error, MemoryError):
         return "Not enough memory"
-    return str(error).rstrip(".") or type(error).__name__
+    return str(error).encode(errors="replace").decode().rstrip(".") or type(error).__name__
 
 
 def is_passing(error: Exception) -> bool:

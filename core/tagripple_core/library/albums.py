@@ -4,9 +4,10 @@ import json
 import os
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import astuple
 from pathlib import Path
+from statistics import fmean
 from typing import Any, Literal, NamedTuple
 
 from tagripple_core.library.database import Database
@@ -89,17 +90,21 @@ class Albums:
             *(album_id, result.round, result.answered, *astuple(result.f1)),
         )
 
-    def inherit_if_moved(self, album_id: int, file_ids: Sequence[int]) -> None:
+    def inherit_if_moved(self, album_id: int, file_ids: Container[int]) -> None:
         """Take over the rounds, history and settings of an album that was moved here."""
         if self.rounds(album_id):
             return
         query = self._database.query
-        holders = query(
-            """SELECT album.id, folder FROM album JOIN exemplar ON album_id = album.id
-               GROUP BY album.id HAVING avg(file_id IN (SELECT value FROM json_each(?))) > 0.5""",
-            json.dumps(file_ids),
+        albums = query(
+            """SELECT album.id, folder, json_group_array(file_id)
+               FROM album JOIN exemplar ON album_id = album.id GROUP BY album.id"""
         )
-        gone = [old for old, folder in holders if not os.path.lexists(folder)]
+        gone = [
+            old
+            for old, folder, exemplars in albums
+            if fmean(file_id in file_ids for file_id in json.loads(exemplars)) > 0.5
+            and not os.path.lexists(folder)
+        ]
         for old in gone[:1]:
             with self._database.transaction():
                 for table in ("exemplar", "score", "edit", "export"):

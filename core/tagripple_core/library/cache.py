@@ -17,8 +17,11 @@ MAX_BYTES = 10 * 10**9
 class Kind(StrEnum):
     """Raise a kind's number whenever the code that makes its values changes them."""
 
-    PHOTO_FACTS = "photo-1"
-    SIDECAR_FACTS = "sidecar-1"
+    PHOTO_FACTS = "photo-2"
+    SIDECAR_FACTS = "sidecar-2"
+    LISTING = "listing-1"
+    """Made from both kinds of facts, so it rises with them."""
+    INDEX = "index-1"
     THUMBNAIL = "thumbnail-1"
     UNREADABLE = "unreadable-1"
     TEXT_VECTOR = "text-1"
@@ -58,13 +61,18 @@ class Cache:
         except DamagedDatabaseError:
             self._start_again()
 
-    def remember(self, kind: Kind, folder: Path, inputs: bytes, make: Callable[[], bytes]) -> bytes:
-        """`make()`, unless the folder's one slot holds what it gave for these `inputs`."""
+    def recall(self, kind: Kind, folder: Path, inputs: bytes) -> bytes | None:
+        """Each album has one slot of a kind, which starts with a digest of what it came from."""
         slot, digest = ascii(str(folder)), hashlib.sha256(inputs).digest()
-        if (stored := self.get(kind, [slot]).get(slot, b"")).startswith(digest):
-            return stored.removeprefix(digest)
-        self.put([(kind, slot, digest + (value := make()))])
+        stored = self.get(kind, [slot]).get(slot, b"")
+        return stored.removeprefix(digest) if stored.startswith(digest) else None
+
+    def keep(self, kind: Kind, folder: Path, inputs: bytes, value: bytes) -> bytes:
+        self.put([(kind, ascii(str(folder)), hashlib.sha256(inputs).digest() + value)])
         return value
+
+    def remember(self, kind: Kind, folder: Path, inputs: bytes, make: Callable[[], bytes]) -> bytes:
+        return self.recall(kind, folder, inputs) or self.keep(kind, folder, inputs, make())
 
     def clear(self) -> None:
         self._database.query("DELETE FROM entry")
@@ -92,7 +100,9 @@ class Cache:
         if used > MAX_BYTES:
             query(
                 """DELETE FROM entry
-                   WHERE rowid <= (SELECT (3 * min(rowid) + max(rowid)) / 4 FROM entry)"""
+                   WHERE rowid <= (SELECT (3 * min(rowid) + max(rowid)) / 4 FROM entry)
+                         OR kind = ?""",
+                Kind.INDEX,  # It vouches for vectors that may be among them.
             )
 
     def _prepare(self) -> None:

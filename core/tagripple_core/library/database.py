@@ -30,6 +30,12 @@ class Database:
         with self._lock, self._explaining():
             return self._connection.execute(sql, parameters).fetchall()
 
+    def version(self) -> tuple[int, int]:
+        """Differs once this connection or any other has changed something."""
+        with self._lock:
+            [(by_others,)] = self.query("PRAGMA data_version")
+            return self._connection.total_changes, by_others
+
     def execute_many(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
         if rows:
             with self.transaction():

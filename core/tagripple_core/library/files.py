@@ -1,8 +1,10 @@
 """The identity of photo files, which lets decisions follow them through moves and edits."""
 
+import hashlib
 import json
 import os
 from collections import defaultdict
+from collections.abc import Container
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -31,21 +33,34 @@ class Files:
             with self._database.transaction():
                 ids, changed = self._unchanged(sightings)
                 ids |= self._register(changed)
-        self._adopt_from_gone_twins(list(ids.values()))
         return [ids[sighting.path] for sighting in sightings]
 
-    def _adopt_from_gone_twins(self, ids: list[int]) -> None:
+    def digest(self, folders: list[str]) -> bytes:
+        """Changes when `identify` would give other ids for the same files in these folders."""
+        encoded = list(map(os.fsencode, folders))
+        [(rows,)] = self._database.query(
+            """SELECT CAST(group_concat(id || ' ' || ifnull(content, '') || path) AS BLOB) FROM file
+               WHERE path BETWEEN ? AND ?""",
+            *(min(encoded), max(folder + b"\xff" for folder in encoded)),
+        )
+        return hashlib.sha256(rows or b"").digest()
+
+    def adopt_from_gone_twins(self, ids: Container[int]) -> None:
         """Careful people move a folder by copying it, checking the copy, and deleting the first."""
         decided = "(EXISTS (SELECT 1 FROM answer WHERE file_id = {0}.id) OR EXISTS "
         decided += "(SELECT 1 FROM decision WHERE file_id = {0}.id))"
         pairs = self._database.query(
-            f"""SELECT own.id, twin.id, twin.path FROM json_each(?)
-                CROSS JOIN file AS own ON own.id = value
-                CROSS JOIN file AS twin ON twin.content = own.content AND twin.id != own.id
-                WHERE {decided.format("twin")} AND NOT {decided.format("own")}""",
-            json.dumps(ids),
+            f"""SELECT own.id, twin.id, twin.path
+                FROM (SELECT content FROM file GROUP BY content HAVING count(*) > 1) AS repeated
+                CROSS JOIN file AS twin ON twin.content = repeated.content
+                CROSS JOIN file AS own ON own.content = repeated.content
+                WHERE {decided.format("twin")} AND NOT {decided.format("own")}"""
         )
-        twins = {own: twin for own, twin, place in pairs if place and not os.path.lexists(place)}
+        twins = {
+            own: twin
+            for own, twin, place in pairs
+            if own in ids and place and not os.path.lexists(place)
+        }
         if twins:
             with self._database.transaction():
                 for file_id, twin in twins.items():

@@ -29,6 +29,7 @@ class Library:
         except BaseException:
             self._database.close()
             raise
+        self.version = self._database.version
         self.files = Files(self._database)
         self.vocabulary = Vocabulary(self._database)
         self.decisions = Decisions(self._database)

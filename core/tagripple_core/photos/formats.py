@@ -12,18 +12,18 @@ class Kind(IntEnum):
     OTHER = 2
 
 
-_EXTENSIONS = {
+_BY_KIND = {
     Kind.RAW: "3fr arw cr2 cr3 crw dcr dng erf fff iiq k25 kdc mef mos mrw nef nrw orf pef raf "
     "raw rw2 rwl sr2 srf srw x3f",
     Kind.CAMERA: "jpg jpeg jpe jfif mpo heic heif hif",
     Kind.OTHER: "png tif tiff webp avif bmp gif",
 }
-_KINDS = {extension: kind for kind, text in _EXTENSIONS.items() for extension in text.split()}
+EXTENSIONS = {extension: kind for kind, text in _BY_KIND.items() for extension in text.split()}
 
 
 def kind_of(name: str) -> Kind | None:
     _, dot, extension = name.rpartition(".")
-    return _KINDS.get(extension.lower()) if dot else None
+    return EXTENSIONS.get(extension.lower()) if dot else None
 
 
 def without_extension(name: str) -> str:

@@ -67,8 +67,8 @@ def size_and_orientation(path: Path, exif: dict[str, Any]) -> tuple[tuple[int, i
         sizes = raw.sizes
         size = sizes.crop_width or sizes.width, sizes.crop_height or sizes.height
         return size, _ORIENTATION_BY_FLIP[sizes.flip & 7]
-    width, height = (exif.get(name, [0])[0] for name in ("ExifImageWidth", "ExifImageLength"))
-    return (width, height) if width and height else None, exif.get("Orientation", [1])[0]
+    width, height = (int(exif.get(n, [0])[0]) for n in ("ExifImageWidth", "ExifImageLength"))
+    return (width, height) if width and height else None, int(exif.get("Orientation", [1])[0])
 
 
 def xmp_and_iptc(path: Path) -> tuple[bytes, bytes]:

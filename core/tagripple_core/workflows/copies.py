@@ -28,7 +28,7 @@ def write_copies(
     shots = now.listing.shots
     changes, failed, unchanged, not_jpeg = [], [], 0, 0
     if not dry_run:
-        files.remove_staged({(folder / shot.name).parent for shot in shots})
+        files.remove_staged({str((folder / shot.name).parent) for shot in shots})
     for at, shot in enumerate(shots):
         watcher.report("Copying photos", at, len(shots))
         own = now.tags_of(at, caution)
@@ -78,5 +78,5 @@ def _place(path: Path, data: bytes, *, dry_run: bool) -> bool:
         raise TagrippleError("Another file has that name there. Choose an empty folder")
     if not dry_run:
         path.parent.mkdir(parents=True, exist_ok=True)
-        files.replace(path, None, data)
+        files.replace(files.writable(str(path)), None, data)
     return True

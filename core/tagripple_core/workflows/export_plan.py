@@ -1,6 +1,5 @@
 """What an export would do to one photo's sidecars, worked out from their bytes as they are now."""
 
-import posixpath
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -23,7 +22,7 @@ from tagripple_core.xmp.targets import Target
 
 class Write(NamedTuple):
     change: SidecarChange
-    path: Path
+    path: str
     before: bytes | None
     after: bytes
 
@@ -38,7 +37,7 @@ class Plan:
 class _Sidecar(NamedTuple):
     owner: PhotoFile
     name: str
-    path: Path
+    path: str
     data: bytes | None
     packet: Packet | None
 
@@ -53,7 +52,7 @@ def plan_shot(
     sidecars = []
     for owner in shot.files:
         for name in _sidecar_names(owner, target):
-            path = Path(owner.file.path).with_name(posixpath.basename(name))
+            path = owner.file.folder + name.rpartition("/")[2]
             try:
                 data = files.read(path)
                 packet = None if data is None else Packet(data)
@@ -81,8 +80,7 @@ def plan_shot(
             orientation = shot.orientations[shot.files.index(sidecar.owner)]
             if apply_boxes(packet, [tag.name for tag in wanted], boxes, orientation):
                 edit = edit or Edit((), ())
-            if edit:
-                files.writable(sidecar.path)
+            path = files.writable(sidecar.path) if edit else sidecar.path
         except (OSError, TagrippleError) as error:
             plan.failed.append(Problem(sidecar.name, reason(error)))
             continue
@@ -90,7 +88,7 @@ def plan_shot(
             plan.unchanged += 1
         else:
             change = SidecarChange(sidecar.name, sidecar.data is None, *edit)
-            plan.writes.append(Write(change, sidecar.path, sidecar.data, packet.to_bytes()))
+            plan.writes.append(Write(change, path, sidecar.data, packet.to_bytes()))
     return plan
 
 

@@ -1,10 +1,12 @@
 """Writing an album's sidecars, and taking that back."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from typing import TypeVar
 
 from tagripple_core.errors import TagrippleError, reason
+from tagripple_core.library.exports import Entry
 from tagripple_core.progress import Watcher
 from tagripple_core.records import ExportReport, Problem, SidecarChange
 from tagripple_core.workflows.export_plan import Plan, Write, plan_shot
@@ -14,8 +16,11 @@ from tagripple_core.workflows.workspace import Workspace
 from tagripple_core.xmp import files
 from tagripple_core.xmp.targets import Target
 
-_PHOTOS_PER_BATCH = 200
-_WRITERS = 8  # They mostly wait for the disk, which can serve several flushes at once.
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_BATCH = 400
+_WRITERS = 16  # They mostly wait for the disk, which can serve several flushes at once.
 
 
 class Export:
@@ -26,42 +31,35 @@ class Export:
         self._space, self._target, self._caution, self._watcher = space, target, caution, watcher
 
     def preview(self) -> ExportReport:
-        batches = self._batches("Comparing sidecars")
-        return self._report([plan for batch in batches for plan in batch.values()])
+        batches = _batches(range(len(self._shots)), "Comparing sidecars", self._watcher)
+        return self._report([self._plan(at) for batch in batches for at in batch])
 
     def write(self) -> ExportReport:
         exports = self._space.library.exports
-        files.remove_staged({shot.path.parent for shot in self._shots})
+        files.remove_staged({shot.files[0].file.folder for shot in self._shots})
         export_id = exports.begin(self._space.id)
         plans: list[Plan] = []
         try:
-            with ThreadPoolExecutor(_WRITERS, "tagripple-export") as pool:
-                for batch in self._batches("Writing sidecars"):
-                    plans += self._write_batch(batch, export_id, pool)
+            for batch in _batches(range(len(self._shots)), "Writing sidecars", self._watcher):
+                plans += self._write_batch(batch, export_id)
         finally:
             self._space.sidecars_changed()
         exports.prune(self._space.id)
         return self._report(plans)
 
-    def _write_batch(
-        self, batch: dict[int, Plan], export_id: int, pool: ThreadPoolExecutor
-    ) -> list[Plan]:
+    def _write_batch(self, batch: Sequence[int], export_id: int) -> list[Plan]:
         """A batch is in the journal before it is on disk, so even half an export can be undone."""
         library, verdicts = self._space.library, self._now.verdicts
-        writes = [write for plan in batch.values() for write in plan.writes]
+        plans = list(map(self._plan, batch))
+        writes = [write for plan in plans for write in plan.writes]
         library.exports.record(export_id, [(w.change.file, w.before, w.after) for w in writes])
-        results = dict(zip(batch, pool.map(_carry_out, batch.values()), strict=True))
-        failed = [problem.file for plan in results.values() for problem in plan.failed]
-        library.exports.forget(export_id, failed)
-        done = [at for at, plan in results.items() if at in verdicts and not plan.failed]
-        library.decisions.mark_exported((self._shots[at].ids, verdicts[at]) for at in done)
-        return list(results.values())
-
-    def _batches(self, stage: str) -> Iterator[dict[int, Plan]]:
-        positions = range(len(self._shots))
-        for start in positions[::_PHOTOS_PER_BATCH]:
-            self._watcher.report(stage, start, len(positions))
-            yield {at: self._plan(at) for at in positions[start : start + _PHOTOS_PER_BATCH]}
+        results = _on_disk(_carry_out, plans) if writes else plans
+        library.exports.forget(export_id, [p.file for plan in results for p in plan.failed])
+        done = (at for at, plan in zip(batch, results, strict=True) if not plan.failed)
+        library.decisions.mark_exported(
+            (self._shots[at].ids, verdicts[at]) for at in done if at in verdicts
+        )
+        return results
 
     def _plan(self, at: int) -> Plan:
         boxes = corners_to_export(self._boxes.get(at, {}), self._caution)
@@ -86,28 +84,51 @@ class Export:
 def undo_export(space: Workspace, watcher: Watcher, *, dry_run: bool) -> ExportReport:
     """Restore the sidecars of the latest export, but for those that were edited since."""
     space.listing(watcher)  # Finds the exports of an album that has moved.
-    folder, library = space.folder, space.library
-    if (export_id := library.exports.latest(space.id)) is None:
+    exports = space.library.exports
+    if (export_id := exports.latest(space.id)) is None:
         raise TagrippleError("There is no export to undo.")
-    entries = library.exports.entries(export_id)
+    entries = exports.entries(export_id)
     restored, failed, finished = [], [], []
-    for done, entry in enumerate(entries):
-        watcher.report("Restoring sidecars", done, len(entries))
+
+    def restore(entry: Entry) -> None:
         try:
-            current = files.read(folder / entry.name)
+            current = files.read(path := f"{space.folder}/{entry.name}")
             if entry.was_written_as(current):
                 if not dry_run:
-                    files.replace(folder / entry.name, current, entry.before)
-                restored.append(SidecarChange(entry.name, created=False, added=(), removed=()))
+                    files.replace(files.writable(path), current, entry.before)
+                restored.append(entry.name)
             elif current != entry.before:
-                failed.append(Problem(entry.name, "Changed since the export, so left as it is"))
+                failed.append((entry.name, "Changed since the export, so left as it is"))
             finished.append(entry.name)
         except (OSError, TagrippleError) as error:
-            failed.append(Problem(entry.name, reason(error)))
-    if not dry_run:
-        library.exports.forget(export_id, finished)
+            failed.append((entry.name, reason(error)))
+
+    try:
+        for batch in _batches(entries, "Restoring sidecars", watcher):
+            _on_disk(restore, batch)
+    finally:
         space.sidecars_changed()
-    return ExportReport(tuple(restored), len(entries) - len(restored) - len(failed), tuple(failed))
+    if not dry_run:
+        exports.forget(export_id, finished)
+    return ExportReport(
+        tuple(SidecarChange(name, False, added=(), removed=()) for name in sorted(restored)),
+        unchanged=len(entries) - len(restored) - len(failed),
+        failed=tuple(Problem(*pair) for pair in sorted(failed)),
+    )
+
+
+def _batches(items: Sequence[Item], stage: str, watcher: Watcher) -> Iterator[Sequence[Item]]:
+    for start in range(0, len(items), _BATCH):
+        watcher.report(stage, start, len(items))
+        yield items[start : start + _BATCH]
+
+
+def _on_disk(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """Each writer gets a whole share, as handing out single items costs as much as the work."""
+    size = len(items) // _WRITERS + 1
+    shares = (items[start : start + size] for start in range(0, len(items), size))
+    with ThreadPoolExecutor(_WRITERS, "tagripple-export") as pool:
+        return [one for part in pool.map(lambda own: list(map(work, own)), shares) for one in part]
 
 
 def _carry_out(plan: Plan) -> Plan:

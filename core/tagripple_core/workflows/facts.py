@@ -1,11 +1,13 @@
 """What is read from a photo file or a sidecar once, and then comes from the cache."""
 
-import json
-from collections.abc import Callable, Iterable, Sequence
+import os
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TypeVar
+
+from msgspec import Struct, msgpack
 
 from tagripple_core import tags
 from tagripple_core.errors import TagrippleError, is_passing, reason
@@ -22,41 +24,72 @@ from tagripple_core.xmp.file_tags import FileTags, capture_times, orientation
 from tagripple_core.xmp.packet import Packet
 
 
-class PhotoFacts(NamedTuple):
+class PhotoFacts(Struct, frozen=True, array_like=True, gc=False):
     content: str | None = None
     ending: str | None = None
-    size: Sequence[int] | None = None
+    size: tuple[int, int] | None = None
     orientation: int | None = None
     taken: str | None = None
-    place: Sequence[float] | None = None
-    keywords: Sequence[str] = ()
+    place: tuple[float, float] | None = None
+    keywords: tuple[str, ...] = ()
     bare: bool = False
     """Whether it has neither XMP nor a caption, and so nothing that a sidecar could hide."""
     problem: str | None = None
 
 
-class SidecarFacts(NamedTuple):
+class SidecarFacts(Struct, frozen=True, array_like=True, gc=False):
     tags: FileTags | None = None
     taken: str | None = None
     orientation: int | None = None
     problem: str | None = None
 
 
-def photo_facts(cache: Cache, photos: list[File], watcher: Watcher) -> dict[str, PhotoFacts]:
-    """By the file's name in the album."""
-    read = partial(_read_photo, cache.crash_guard)
-    rows = _read_through(cache, Kind.PHOTO_FACTS, read, photos, "Reading dates", watcher)
-    return {name: PhotoFacts(*row) if row else PhotoFacts(problem=why) for name, row, why in rows}
+Facts = TypeVar("Facts", PhotoFacts, SidecarFacts)
 
 
-def sidecar_facts(cache: Cache, sidecars: list[File], watcher: Watcher) -> dict[str, SidecarFacts]:
-    rows = _read_through(
-        cache, Kind.SIDECAR_FACTS, _read_sidecar, sidecars, "Reading sidecars", watcher
-    )
-    return {
-        name: SidecarFacts(FileTags(*row[0]), *row[1:]) if row else SidecarFacts(problem=why)
-        for name, row, why in rows
-    }
+class FactReader:
+    """Facts come back by the file's name in the album."""
+
+    def __init__(self, cache: Cache, watcher: Watcher) -> None:
+        self._cache, self._watcher = cache, watcher
+        self.failures: dict[str, str] = {}
+        """Why some files could not be opened. Those are tried again next time."""
+
+    def photos(self, wanted: list[File]) -> dict[str, PhotoFacts]:
+        read = partial(_read_photo, self._cache.crash_guard)
+        return self._through_cache(PhotoFacts, Kind.PHOTO_FACTS, read, wanted, "Reading dates")
+
+    def sidecars(self, wanted: list[File]) -> dict[str, SidecarFacts]:
+        stage = "Reading sidecars"
+        return self._through_cache(SidecarFacts, Kind.SIDECAR_FACTS, _read_sidecar, wanted, stage)
+
+    def _through_cache(
+        self,
+        record: type[Facts],
+        kind: Kind,
+        read: Callable[[Path], Facts],
+        wanted: list[File],
+        stage: str,
+    ) -> dict[str, Facts]:
+        by_key = {f"{file.stamp} {file.path!a}": file for file in wanted}
+        decode = msgpack.Decoder(record).decode
+        stored = self._cache.get(kind, list(by_key))
+        facts = {by_key[key].name: decode(value) for key, value in stored.items()}
+
+        def work(key: str) -> list[CacheEntry]:
+            file = by_key[key]
+            try:
+                facts[file.name] = read(Path(file.path))
+            except OSError as error:
+                self.failures[file.name] = reason(error)
+                facts[file.name] = record(problem=reason(error))
+                return []
+            return [(kind, key, msgpack.encode(facts[file.name]))]
+
+        if missing := [key for key in by_key if key not in stored]:
+            report = partial(self._watcher.report, stage, total=len(missing))
+            fill_cache(self._cache, work, missing, report)
+        return facts
 
 
 def embedded_packet(xmp: bytes) -> Packet:
@@ -67,55 +100,27 @@ def embedded_packet(xmp: bytes) -> Packet:
     return Packet.blank()
 
 
-def _read_through(
-    cache: Cache,
-    kind: Kind,
-    read: Callable[[Path], tuple[Any, ...]],
-    wanted: list[File],
-    stage: str,
-    watcher: Watcher,
-) -> list[tuple[str, Any, str | None]]:
-    """Each file's name, with its fields or why it has none. Failures are tried again next time."""
-    keys = [f"{file.stamp} {file.path!a}" for file in wanted]
-    values = cache.get(kind, keys)
-    failures = {}
-
-    def work(item: tuple[str, File]) -> list[CacheEntry]:
-        key, file = item
-        try:
-            values[key] = json.dumps(read(Path(file.path))).encode()
-        except (OSError, TagrippleError) as error:
-            failures[key] = reason(error)
-            return []
-        return [(kind, key, values[key])]
-
-    if missing := [item for item in zip(keys, wanted, strict=True) if item[0] not in values]:
-        fill_cache(cache, work, missing, lambda done: watcher.report(stage, done, len(missing)))
-    rows = json.loads(b"[%b]" % b",".join(values.get(key, b"null") for key in keys))
-    return [
-        (f.name, row, failures.get(key)) for f, row, key in zip(wanted, rows, keys, strict=True)
-    ]
-
-
 def _read_photo(guard: CrashGuard, path: Path) -> PhotoFacts:
     from tagripple_core.photos.metadata import read_metadata
 
-    identity = PhotoFacts(*fingerprint(path))
+    identity = fingerprint(path)
     try:
         with guard.reading(path):
             metadata = read_metadata(path)
     except Exception as error:  # A damaged file can make a parser raise anything.
         if is_passing(error):
             raise OSError(reason(error)) from error
-        return identity._replace(problem=reason(error))
+        return PhotoFacts(*identity, problem=reason(error))
     packet = embedded_packet(metadata.xmp)
-    return identity._replace(
+    in_file = FileTags.read(packet, _only_in_iptc(metadata.iptc_keywords, packet))
+    return PhotoFacts(
+        *identity,
         size=metadata.size,
         orientation=metadata.orientation,
         place=metadata.place,
         bare=not (metadata.xmp or metadata.iptc_caption),
         taken=_iso_time([*metadata.times, *capture_times(packet)]),
-        keywords=FileTags.read(packet, _only_in_iptc(metadata.iptc_keywords, packet)).keywords,
+        keywords=tuple(in_file.keywords),
     )
 
 
@@ -131,7 +136,10 @@ def _only_in_iptc(keywords: list[str], packet: Packet) -> list[str]:
 
 
 def _read_sidecar(path: Path) -> SidecarFacts:
-    packet = Packet(files.read(path) or b"")
+    try:
+        packet = Packet(files.read(os.fspath(path)) or b"")
+    except TagrippleError as error:
+        return SidecarFacts(problem=reason(error))
     return SidecarFacts(
         FileTags.read(packet), _iso_time(capture_times(packet)), orientation(packet)
     )

@@ -1,15 +1,17 @@
 """Running the engine on an index, and only when its inputs have changed."""
 
-import json
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec import msgpack
+
 from tagripple_core.library.cache import Cache, Kind
 from tagripple_core.workflows.guesses import Guesses
 from tagripple_core.workflows.indexing import Index
+from tagripple_core.workflows.latest import Latest
 from tagripple_core.workflows.testimony import Testimony
 
 if TYPE_CHECKING:
@@ -24,7 +26,7 @@ class Guesser:
         self._cache, self._models = cache, models
         self._lock = threading.RLock()
         self._learner: Learner | None = None
-        self._latest = b"", Guesses()
+        self._latest = Latest[Guesses]()
         if previous and previous.index.digest == index.digest:
             self._lock, self._learner, self._latest = (
                 previous._lock,
@@ -44,16 +46,14 @@ class Guesser:
     def guesses(self, testimony: Testimony) -> Guesses:
         if not (testimony.answers or testimony.yes or testimony.keywords):
             return Guesses()
-        inputs = json.dumps([self.index.digest, testimony]).encode()
+        with self._lock:
+            return self._latest.get((testimony,), lambda: self._through_cache(testimony))
 
+    def _through_cache(self, testimony: Testimony) -> Guesses:
         def infer() -> bytes:
             with self.learner() as learner:
-                return learner.guesses(testimony).to_bytes()
+                return msgpack.encode(learner.guesses(testimony))
 
-        with self._lock:
-            if self._latest[0] != inputs:
-                stored = self._cache.remember(
-                    Kind.GUESSES, self.index.listing.folder, inputs, infer
-                )
-                self._latest = inputs, Guesses.from_bytes(stored)
-            return self._latest[1]
+        inputs = msgpack.encode([self.index.digest, testimony])
+        stored = self._cache.remember(Kind.GUESSES, self.index.listing.folder, inputs, infer)
+        return msgpack.decode(stored, type=Guesses)

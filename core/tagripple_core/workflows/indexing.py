@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from msgspec import msgpack
+
 from tagripple_core.features.engines import ENGINES, LESSER_ENGINE
 from tagripple_core.features.neural.models import ModelError
 from tagripple_core.library.cache import Cache, Kind
@@ -21,6 +23,8 @@ FIRST_SAMPLE = 1000
 class Index:
     listing: Listing
     engine: str
+    digest: str
+    """Changes with anything that the photos' similarities depend on."""
     unreadable: dict[int, str]
     """Why a photo has no features, by its position in the listing."""
     pending: frozenset[int] = frozenset()
@@ -34,21 +38,12 @@ class Index:
     @cached_property
     def readable(self) -> list[int]:
         """The positions of the photos that rounds and inference work on."""
-        return [at for at in range(len(self.listing.shots)) if self.has(at)]
+        left_out = self.unreadable.keys() | self.pending
+        return [at for at in range(len(self.listing.shots)) if at not in left_out]
 
     @cached_property
     def readable_shots(self) -> list[Shot]:
         return [self.listing.shots[at] for at in self.readable]
-
-    @cached_property
-    def digest(self) -> str:
-        """Changes with anything that the photos' similarities depend on."""
-        photos = (
-            f"{at} {shot.name!a} {shot.picture_key} {shot.taken}"
-            for at, shot in zip(self.readable, self.readable_shots, strict=True)
-        )
-        encoders = (encoder.name for encoder in ENGINES[self.engine])
-        return hashlib.sha256("\n".join([*encoders, *photos]).encode()).hexdigest()
 
     @property
     def problems(self) -> tuple[Problem, ...]:
@@ -66,13 +61,30 @@ def index_listing(
     try:
         if download and listing.shots:
             fetch_models(engine, models, watcher)
-        yield from _indexes(listing, engine, cache, models, watcher)
+        yield from _remembered_indexes(listing, engine, cache, models, watcher)
     except ModelError as error:
         for index in index_listing(
             listing, LESSER_ENGINE[engine], cache, models, watcher, download=False
         ):
             notice = f"{error} Using the {index.engine} engine, which is less accurate."
             yield replace(index, notice=notice)
+
+
+def _remembered_indexes(
+    listing: Listing, engine: str, cache: Cache, models: Path, watcher: Watcher
+) -> Iterator[Index]:
+    """A complete index is noted, which spares asking the cache about each photo next time."""
+    inputs = listing.stamp and listing.stamp + repr([*Kind, *ENGINES[engine]]).encode()
+    if inputs and (stored := cache.recall(Kind.INDEX, listing.folder, inputs)):
+        yield Index(listing, engine, *msgpack.decode(stored, type=tuple[str, dict[int, str]]))
+        return
+    for index in _indexes(listing, engine, cache, models, watcher):
+        yield index
+    undecoded = [listing.shots[at] for at in index.unreadable]
+    keys = {shot.picture_key for shot in undecoded if not shot.facts.problem}
+    if inputs and cache.holds(Kind.UNREADABLE, list(keys)) == keys:  # Others get another try.
+        value = msgpack.encode((index.digest, index.unreadable))
+        cache.keep(Kind.INDEX, listing.folder, inputs, value)
 
 
 def _indexes(
@@ -103,13 +115,16 @@ def _indexes(
         waiting.difference_update(keys)
 
     def index() -> Index:
-        reasons = (shot.facts.problem or failures.get(shot.picture_key) for shot in listing.shots)
-        pending = (
-            at for at, shot in enumerate(listing.shots) if waiting and shot.picture_key in waiting
-        )
-        return Index(
-            listing, engine, {at: why for at, why in enumerate(reasons) if why}, frozenset(pending)
-        )
+        unreadable, pending, lines = {}, set(), [encoder.name for encoder in ENGINES[engine]]
+        for at, shot in enumerate(listing.shots):
+            if why := shot.facts.problem or failures.get(shot.picture_key):
+                unreadable[at] = why
+            elif shot.picture_key in waiting:
+                pending.add(at)
+            else:
+                lines.append(f"{at} {shot.name!a} {shot.picture_key} {shot.taken}")
+        digest = hashlib.sha256("\n".join(lines).encode()).hexdigest()
+        return Index(listing, engine, digest, unreadable, frozenset(pending))
 
     if len(waiting) > 2 * FIRST_SAMPLE:
         # The same order as the engine's own sample, so that round 1 is drawn from within that.

@@ -19,6 +19,7 @@ from tagripple_core.tagging.sampling import Sample
 from tagripple_core.tagging.tagger import Tagger
 from tagripple_core.workflows.guesses import Guesses
 from tagripple_core.workflows.indexing import Index
+from tagripple_core.workflows.latest import Latest
 from tagripple_core.workflows.testimony import Cells, Testimony
 from tagripple_core.workflows.vectors import load_cues
 
@@ -34,7 +35,7 @@ class Learner:
         self._positions = np.array(index.readable, np.intp)
         self._keys = [shot.picture_key for shot in index.readable_shots]
         self._encoders = ENGINES[index.engine]
-        self._latest: tuple[Testimony, Inference] | None = None
+        self._inference = Latest[Inference]()
 
     @cached_property
     def words(self) -> "Words | None":
@@ -105,13 +106,14 @@ class Learner:
         return Tagger(Sample.from_bytes(self._cache.remember(Kind.SAMPLE, folder, digest, draw)))
 
     def _infer(self, testimony: Testimony) -> Inference:
-        if self._latest is None or self._latest[0] != testimony:
+        def infer() -> Inference:
             names = None
             if self.words:
                 vectors = self.words.of_tags(testimony.vocabulary)
                 names = NameMatches(self.words.pictures, vectors, self._tagger.sample.photos)
-            self._latest = testimony, self._tagger.infer(self._evidence(testimony), names)
-        return self._latest[1]
+            return self._tagger.infer(self._evidence(testimony), names)
+
+        return self._inference.get((testimony,), infer)
 
     def _evidence(self, said: Testimony) -> Evidence:
         def answered(*bases: Basis) -> Flags:

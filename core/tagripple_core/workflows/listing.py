@@ -1,4 +1,4 @@
-"""The first step of a scan: which photos a folder holds, and what their files say."""
+"""Which photos a folder holds, and what their files say."""
 
 import os
 import posixpath
@@ -9,21 +9,18 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
+from msgspec import Struct, structs
+
 from tagripple_core.errors import TagrippleError
-from tagripple_core.library.cache import Cache
 from tagripple_core.library.decisions import FileIds
-from tagripple_core.library.files import Files, Sighting
-from tagripple_core.photos.finding import PhotoFile, find_photos
+from tagripple_core.photos.finding import PhotoFile
 from tagripple_core.photos.formats import turned
-from tagripple_core.photos.pairs import group_shots
-from tagripple_core.progress import Watcher
 from tagripple_core.records import Problem
-from tagripple_core.workflows.facts import PhotoFacts, SidecarFacts, photo_facts, sidecar_facts
-from tagripple_core.xmp.file_tags import FileTags
+from tagripple_core.workflows.facts import PhotoFacts
+from tagripple_core.xmp.file_tags import NO_TAGS, FileTags
 
 
-@dataclass(frozen=True, slots=True)
-class Shot:
+class Shot(Struct, frozen=True, array_like=True, gc=False):
     """One photo: a single file, or a RAW+JPEG pair with the JPEG first."""
 
     files: tuple[PhotoFile, ...]
@@ -34,8 +31,13 @@ class Shot:
     """Where a sidecar turns the photo another way than its own EXIF does."""
     orientations: tuple[int, ...]
     """For each file, the EXIF orientation that makes it upright; 1 if its container does that."""
-    embedded_keywords: list[str]
-    file_tags: FileTags
+    embedded_keywords: tuple[str, ...]
+    found_tags: FileTags | None
+    """None for most photos, which is quicker to load and to pass over than an empty record."""
+
+    @property
+    def file_tags(self) -> FileTags:
+        return self.found_tags or NO_TAGS
 
     @property
     def name(self) -> str:
@@ -60,12 +62,14 @@ class Shot:
         return width, height
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Listing:
     folder: Path
     shots: list[Shot]
     problems: list[Problem]
     """Folders and sidecars that could not be read."""
+    stamp: bytes | None
+    """Stands for all that it was made from. None if another try might give another listing."""
 
     def find(self, path: str | os.PathLike[str]) -> int:
         """The position of the photo with this file, however the path was typed."""
@@ -88,7 +92,7 @@ class Listing:
         raise TagrippleError(f"There is no photo {name!r} in {self.folder}.")
 
     def without_keywords(self) -> "Listing":
-        bare = [replace(shot, file_tags=FileTags.merge([], [])) for shot in self.shots]
+        bare = [structs.replace(shot, found_tags=None) for shot in self.shots]
         return replace(self, shots=bare)
 
     @cached_property
@@ -105,58 +109,6 @@ class Listing:
         for name, at in self._by_name.items():
             matches[_loose(name)].add(at)
         return matches
-
-
-def list_folder(folder: Path, known: Files, cache: Cache, watcher: Watcher) -> Listing:
-    found = find_photos(folder, watcher)
-    by_name = photo_facts(cache, [photo.file for photo in found.photos], watcher)
-    sidecars = sidecar_facts(cache, [s for photo in found.photos for s in photo.sidecars], watcher)
-    names, facts = list(by_name), list(by_name.values())
-    ids = known.identify(
-        [
-            Sighting(photo.file.path, own.content, own.ending, own.taken)
-            for photo, own in zip(found.photos, facts, strict=True)
-        ]
-    )
-    shots = [
-        _shot(
-            tuple(found.photos[at] for at in group),
-            tuple(ids[at] for at in group),
-            [facts[at] for at in group],
-            sidecars,
-        )
-        for group in group_shots(names, [_time(own.taken) for own in facts])
-    ]
-    unread = [Problem(name, own.problem) for name, own in sidecars.items() if own.problem]
-    return Listing(folder, shots, found.problems + unread)
-
-
-def _shot(
-    files: tuple[PhotoFile, ...],
-    ids: FileIds,
-    facts: list[PhotoFacts],
-    all_sidecars: dict[str, SidecarFacts],
-) -> Shot:
-    sidecars = [all_sidecars[sidecar.name] for file in files for sidecar in file.sidecars]
-    times = [own.taken for own in facts] + [own.taken for own in sidecars]
-    embedded = [name for own in facts for name in own.keywords]
-    file_tags = FileTags.merge([own.tags for own in sidecars if own.tags], embedded)
-    turns = (all_sidecars[sidecar.name].orientation for sidecar in files[0].sidecars)
-    turn = next(filter(None, turns), None)
-    return Shot(
-        files=files,
-        ids=ids,
-        facts=facts[0],
-        taken=_time(next(filter(None, times), None)),
-        new_orientation=None if facts[0].orientation in (None, turn) else turn,
-        orientations=tuple((turn or own.orientation) if own.orientation else 1 for own in facts),
-        embedded_keywords=embedded,
-        file_tags=file_tags,
-    )
-
-
-def _time(iso: str | None) -> datetime | None:
-    return datetime.fromisoformat(iso) if iso else None
 
 
 def _loose(name: str) -> str:

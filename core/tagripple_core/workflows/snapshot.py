@@ -9,7 +9,7 @@ from tagripple_core.workflows.guesses import Guesses
 from tagripple_core.workflows.guessing import Guesser
 from tagripple_core.workflows.rounds import Rounds
 from tagripple_core.workflows.settling import settle
-from tagripple_core.workflows.testimony import Testimony, gather_testimony
+from tagripple_core.workflows.testimony import Testimony
 from tagripple_core.workflows.workspace import Workspace
 from tagripple_core.xmp.file_tags import FileTags
 
@@ -31,7 +31,7 @@ class Snapshot:
 
     @cached_property
     def testimony(self) -> Testimony:
-        return gather_testimony(self.index, self.verdicts, self.rounds.blind)
+        return self.space.testimony(self.index, self.verdicts, self.rounds.blind)
 
     @cached_property
     def guesses(self) -> Guesses:

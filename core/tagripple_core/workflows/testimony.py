@@ -1,5 +1,6 @@
 """All that people have said about an album, numbered for the engine. Guesses are no part of it."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
@@ -35,20 +36,22 @@ def gather_testimony(
     index: Index, verdicts: Mapping[int, Verdicts], blind: Collection[int]
 ) -> Testimony:
     """`verdicts` and `blind` go by position in the listing."""
-    in_files = Counter(name for shot in index.readable_shots for name in shot.file_tags.keywords)
+    shots = index.listing.shots
+    found = ((at, shot.found_tags) for at, shot in enumerate(shots))
+    with_tags = [at for at, own in found if own and (own.keywords or own.dropped or own.removed)]
+    spoken = sorted(filter(index.has, {*verdicts, *with_tags}))
+    in_files = Counter(name for at in spoken for name in shots[at].file_tags.keywords)
     decided = (name for own in verdicts.values() for name in own.decisions)
     common = (name for name, _ in in_files.most_common(MOST_FILE_KEYWORDS))
     vocabulary = sorted(tags.distinct([*decided, *common]), key=tags.key)
     columns = {tags.key(name): column for column, name in enumerate(vocabulary)}
     said = Testimony(vocabulary, {}, [], [], [], [])
-    for row, (at, shot) in enumerate(zip(index.readable, index.readable_shots, strict=True)):
-        if (own := verdicts.get(at)) is None and not any(shot.file_tags):
-            continue
-        own = own or Verdicts()
+    for at in spoken:
+        row, own = bisect_left(index.readable, at), verdicts.get(at) or Verdicts()
         if own.answer:
             said.answers[row] = own.answer
             said.blind.extend([row] if at in blind else [])
-        user, file, rejected = claims(shot.file_tags, own)
+        user, file, rejected = claims(shots[at].file_tags, own)
         user = [name for name in user if tags.key(name) not in own.passed]
         yes, keywords = tags.implied_keys(user), tags.implied_keys(file)
         for cells, keys in ((said.yes, yes), (said.no, rejected - yes), (said.keywords, keywords)):

@@ -16,8 +16,11 @@ from tagripple_core.photos.trial import survives_reading
 from tagripple_core.progress import UNWATCHED, Watcher
 from tagripple_core.records import Settings
 from tagripple_core.workflows.guessing import Guesser
-from tagripple_core.workflows.indexing import index_listing
-from tagripple_core.workflows.listing import Listing, Shot, list_folder
+from tagripple_core.workflows.indexing import Index, index_listing
+from tagripple_core.workflows.latest import Latest
+from tagripple_core.workflows.listing import Listing, Shot
+from tagripple_core.workflows.surveying import list_folder
+from tagripple_core.workflows.testimony import Testimony, gather_testimony
 
 
 class Workspace:
@@ -40,6 +43,8 @@ class Workspace:
         self._stale = False
         self._listing: Listing | None = None
         self._guesser: Guesser | None = None
+        self._verdicts = Latest[dict[int, Verdicts]]()
+        self._testimony = Latest[Testimony]()
         self._may_download = True
 
     def settings(self) -> Settings:
@@ -99,7 +104,15 @@ class Workspace:
         return bool(self.cache.holds(Kind.LISTED, [self._key]))
 
     def verdicts(self, listing: Listing) -> dict[int, Verdicts]:
-        return self.library.decisions.of([shot.ids for shot in listing.shots])
+        """Shared by all who ask until the library changes, so it must not be altered."""
+        return self._verdicts.get(
+            (self.library.version(), listing),
+            lambda: self.library.decisions.of([shot.ids for shot in listing.shots]),
+        )
+
+    def testimony(self, index: Index, verdicts: dict[int, Verdicts], blind: set[int]) -> Testimony:
+        inputs = index.digest, index.listing, verdicts, blind
+        return self._testimony.get(inputs, lambda: gather_testimony(index, verdicts, blind))
 
     def _current_guesser(self) -> Guesser | None:
         guesser = self._guesser
@@ -111,8 +124,10 @@ class Workspace:
 
     def _list_again(self, watcher: Watcher) -> Listing:
         with self._listing_lock:
-            listing = list_folder(self.folder, self.library.files, self.cache, watcher)
-            self.library.albums.inherit_if_moved(self.id, list(listing.by_file_id))
+            files = self.library.files
+            listing = list_folder(self.folder, files, self.cache, watcher, self._listing)
+            files.adopt_from_gone_twins(listing.by_file_id)
+            self.library.albums.inherit_if_moved(self.id, listing.by_file_id)
             self._listing = listing if self._file_keywords else listing.without_keywords()
             self._stale = False
             return self._listing

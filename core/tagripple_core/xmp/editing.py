@@ -1,5 +1,6 @@
 """Bringing one sidecar in line with a photo's tags."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tagripple_core import tags
@@ -16,7 +17,7 @@ class Edit(NamedTuple):
 
 
 def apply_tags(
-    sidecar: Packet, wanted: tuple[Tag, ...], in_files: FileTags, embedded: list[str]
+    sidecar: Packet, wanted: tuple[Tag, ...], in_files: FileTags, embedded: Sequence[str]
 ) -> Edit | None:
     """Edit the sidecar to hold `wanted`, or return None if we have nothing to tell it.
 

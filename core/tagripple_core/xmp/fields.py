@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 from lxml import etree
 
@@ -14,7 +15,7 @@ _ACDSEE = "acdsee:categories"
 _DIVISION_SLASH = "∕"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _PathField:
     name: str
     container: Container
@@ -33,23 +34,25 @@ class _PathField:
 
     def spelling_keys(self, names: Iterable[str]) -> set[str]:
         """What `parse` makes of these tags, as we write them and as careless programs do."""
-        return {
-            tags.key(self.parse(item))
-            for name in names
-            for item in (self.spell(name), name.replace(tags.SEPARATOR, self.separator))
-        }
+        return {key for name in names for key in _spelling_keys(self, name)}
 
     def read(self, packet: Packet) -> list[str]:
         return [self.parse(item) for item in packet.values(self.name)]
 
     def add(self, packet: Packet, names: list[str]) -> None:
         if present := tags.keys(self.read(packet)):
-            names = [name for name in names if present.isdisjoint(self.spelling_keys([name]))]
+            names = [name for name in names if present.isdisjoint(_spelling_keys(self, name))]
         packet.add_items(self.name, self.container, map(self.spell, names))
 
     def remove(self, packet: Packet, names: list[str], kept: list[str]) -> None:
         doomed = self.spelling_keys(names) - self.spelling_keys(kept)
         packet.remove_items(self.name, self.container, lambda i: tags.key(self.parse(i)) in doomed)
+
+
+@lru_cache(maxsize=2**16)
+def _spelling_keys(field: _PathField, name: str) -> set[str]:
+    items = field.spell(name), name.replace(tags.SEPARATOR, field.separator)
+    return tags.keys(map(field.parse, items))
 
 
 _LIGHTROOM = _PathField("lr:hierarchicalSubject", "rdf:Bag", "|")
@@ -93,7 +96,7 @@ def still_present(packet: Packet, names: Iterable[str]) -> list[str]:
     in_lightroom = tags.keys(hierarchy) | (subjects - _level_keys(hierarchy))
 
     def is_present(name: str) -> bool:
-        return not in_digikam.isdisjoint(_DIGIKAM.spelling_keys([name])) and any(
+        return not in_digikam.isdisjoint(_spelling_keys(_DIGIKAM, name)) and any(
             tags.key(form) in in_lightroom and tags.key(tags.levels(form)[-1]) in subjects
             for form in (name, *garbled([name]))
         )

@@ -1,6 +1,6 @@
 """What a photo's files say about its tags."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 from tagripple_core import tags
@@ -51,10 +51,10 @@ class FileTags(NamedTuple):
         )
 
     @classmethod
-    def merge(cls, sidecars: list[Self], embedded: list[str]) -> Self:
+    def merge(cls, sidecars: list["FileTags"], embedded: Sequence[str]) -> "FileTags":
         """One photo's tags, from all its sidecars and the keywords inside its files."""
         if not sidecars and not embedded:
-            return cls([], [], {}, [], [], [])
+            return NO_TAGS
         if len(sidecars) == 1 and not (embedded or sidecars[0].dropped or sidecars[0].removed):
             return sidecars[0]
         guessed = {name: value for part in sidecars for name, value in part.guessed.items()}
@@ -77,6 +77,9 @@ class FileTags(NamedTuple):
     def for_new_packet(self) -> Self:
         """One that starts from the photo's own keywords must lose the dropped ones too."""
         return self._replace(removed=[*self.removed, *self.dropped])
+
+
+NO_TAGS = FileTags([], [], {}, [], [], [])
 
 
 def capture_times(packet: Packet) -> list[str]:

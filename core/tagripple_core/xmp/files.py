@@ -12,66 +12,79 @@ from tagripple_core.errors import TagrippleError
 
 MAX_BYTES = 64 * 2**20
 _STAGED = ".tagripple-{}.tmp"
+_NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
 
 
-def read(path: Path) -> bytes | None:
+def read(path: str) -> bytes | None:
     """The file's bytes, or None if there is no such file."""
     try:
-        if path.stat().st_size > MAX_BYTES:
+        if os.stat(path).st_size > MAX_BYTES:
             raise TagrippleError(f"Larger than the limit of {MAX_BYTES // 2**20} MB")
-        return path.read_bytes()
+        with open(path, "rb", buffering=0) as stream:
+            return stream.readall()
     except FileNotFoundError:
         return None
 
 
-def writable(path: Path) -> Path:
-    """The file that a write to `path` would replace, or an error if that is not allowed."""
-    if path.is_symlink():
-        path = path.resolve()
-        if path.suffix.lower() != ".xmp":
+def writable(path: str) -> str:
+    """The file that a write to `path` should replace, or an error if that is not allowed."""
+    if os.path.islink(path):
+        path = os.path.realpath(path)
+        if not path.lower().endswith(".xmp"):
             raise TagrippleError("A link to something other than a sidecar")
-    for place, what in ((path, "sidecar"), (path.parent, "folder")):
-        if place.exists() and not os.access(place, os.W_OK):
+    for place, what in ((path, "sidecar"), (os.path.dirname(path), "folder")):
+        if not os.access(place, os.W_OK) and os.access(place, os.F_OK):
             raise PermissionError(errno.EACCES, f"The {what} is read-only")
     return path
 
 
-def replace(path: Path, expected: bytes | None, data: bytes | None) -> None:
-    """Swap the file's content, provided that it is still `expected`. None means no file."""
-    path = writable(path)
-    staged = path.with_name(_STAGED.format(secrets.token_hex(8)))
+def replace(path: str, expected: bytes | None, data: bytes | None) -> None:
+    """Swap a `writable` file's content, provided that it is still `expected`. None is no file."""
+    if data is None:
+        _require(path, expected)
+        os.unlink(path)
+        return
+    staged = os.path.join(os.path.dirname(path), _STAGED.format(secrets.token_hex(8)))
     try:
-        if data is not None:
-            with staged.open("xb") as stream:
-                stream.write(data)
-                stream.flush()
-                os.fsync(stream.fileno())
-        if read(path) != expected:
-            raise TagrippleError("Another program changed it meanwhile")
-        if data is None:
-            path.unlink()
-            return
+        _write_through(staged, data)
+        _require(path, expected)
         if expected is not None:
             _copy_access(path, staged)
-        staged.replace(path)
-    finally:
+        os.replace(staged, path)
+    except BaseException:
         with suppress(OSError):
-            staged.unlink()
+            os.unlink(staged)
+        raise
 
 
-def remove_staged(folders: Iterable[Path]) -> None:
+def remove_staged(folders: Iterable[str]) -> None:
     """Clear away what an export left behind when it was killed."""
     for folder in folders:
-        for leftover in folder.glob(_STAGED.format("[0-9a-f]" * 16)):
+        for leftover in Path(folder).glob(_STAGED.format("[0-9a-f]" * 16)):
             with suppress(OSError):
                 leftover.unlink()
 
 
-def _copy_access(source: Path, destination: Path) -> None:
+def _write_through(path: str, data: bytes) -> None:
+    descriptor = os.open(path, _NEW_FILE, 0o666)
+    try:
+        while data:
+            data = data[os.write(descriptor, data) :]
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def _require(path: str, expected: bytes | None) -> None:
+    if read(path) != expected:
+        raise TagrippleError("Another program changed it meanwhile")
+
+
+def _copy_access(source: str, destination: str) -> None:
     """Keep a shared sidecar writable for those who could write it, where the disk allows."""
     with suppress(OSError):
         shutil.copymode(source, destination)
         if hasattr(os, "chown"):
-            status = source.stat()
+            status = os.stat(source)
             os.chown(destination, -1, status.st_gid)
             os.chown(destination, status.st_uid, -1)

@@ -32,3 +32,9 @@ def qualified(name: str) -> str:
     """`dc:subject` as lxml spells it."""
     prefix, _, local = name.partition(":")
     return f"{{{NAMESPACES[prefix]}}}{local}"
+
+
+@cache
+def declaration(tag: str) -> dict[str, str]:
+    """The usual prefix for the namespace of a `qualified` name, if we know one."""
+    return {prefix: uri for prefix, uri in NAMESPACES.items() if tag.startswith(f"{{{uri}}}")}

@@ -7,7 +7,7 @@ from typing import Literal, Self
 from lxml import etree
 
 from tagripple_core.errors import TagrippleError
-from tagripple_core.xmp.namespaces import NAMESPACES, qualified
+from tagripple_core.xmp.namespaces import NAMESPACES, declaration, qualified
 
 Container = Literal["rdf:Bag", "rdf:Seq", "rdf:Alt"]
 
@@ -41,6 +41,10 @@ class Packet:
         if (rdf := next(root.iter(_RDF), None)) is None:
             raise TagrippleError("Not an XMP file")
         self._rdf = rdf
+        # Most properties that are asked for are absent, and walking the tree to see that is slow.
+        self._ever_held = {
+            tag for own in self._descriptions() for tag in (*own.keys(), *(e.tag for e in own))
+        }
 
     @classmethod
     def blank(cls) -> Self:
@@ -55,7 +59,8 @@ class Packet:
 
     def values(self, name: str) -> list[str]:
         """A list's items, or a simple property's one value."""
-        tag = qualified(name)
+        if (tag := qualified(name)) not in self._ever_held:
+            return []
         texts = []
         for description in self._descriptions():
             texts.append(description.get(tag, ""))
@@ -75,20 +80,17 @@ class Packet:
         return [item for holder in holders for item in holder.iterchildren(_ITEM)]
 
     def add_items(self, name: str, container: Container, texts: Iterable[str]) -> None:
-        language = {qualified("xml:lang"): "x-default"} if container == "rdf:Alt" else {}
-        items = []
-        for text in texts:
-            items.append(item := etree.Element(_ITEM, language))
-            item.text = text
-        self.add_structures(name, items, container)
+        if texts := list(texts):
+            language = {qualified("xml:lang"): "x-default"} if container == "rdf:Alt" else None
+            holder = self._holder(name, container)
+            for text in texts:
+                etree.SubElement(holder, _ITEM, language).text = text
+            _indent(holder)
 
-    def add_structures(
-        self, name: str, items: list[etree._Element], container: Container = "rdf:Bag"
-    ) -> None:
+    def add_structures(self, name: str, items: list[etree._Element]) -> None:
         if items:
-            element, *_ = self._as_lists(name, container) or [self._new_list(name, container)]
-            next(element.iterchildren(*_CONTAINERS)).extend(items)
-            etree.indent(element, space=" ", level=_PROPERTY_DEPTH)
+            (holder := self._holder(name, "rdf:Bag")).extend(items)
+            _indent(holder)
 
     def remove_structures(self, name: str, doomed: Callable[[etree._Element], bool]) -> None:
         """A list that is emptied goes too."""
@@ -117,7 +119,8 @@ class Packet:
                 element.text = value
 
     def remove(self, name: str) -> None:
-        tag = qualified(name)
+        if (tag := qualified(name)) not in self._ever_held:
+            return
         for description in self._descriptions():
             description.attrib.pop(tag, "")
             for element in description.findall(tag):
@@ -131,7 +134,8 @@ class Packet:
                     self._new_property(tag).text = value
             for element in description.iterchildren(etree.Element):
                 if wanted(tag := str(element.tag)) and not self._holds(tag):
-                    self._append(copy.deepcopy(element))
+                    self._description().append(twin := copy.deepcopy(element))
+                    self._lay_out(twin)
 
     def _holds(self, tag: str) -> bool:
         return any(tag in d.attrib or d.find(tag) is not None for d in self._descriptions())
@@ -157,32 +161,38 @@ class Packet:
                     etree.SubElement(holder, _ITEM).text = value
         return elements
 
-    def _new_list(self, name: str, container: Container) -> etree._Element:
-        element = self._new_property(qualified(name))
-        etree.SubElement(element, qualified(container))
-        return element
+    def _holder(self, name: str, container: Container) -> etree._Element:
+        """The element that new items of a list go into."""
+        if qualified(name) in self._ever_held and (elements := self._as_lists(name, container)):
+            return next(elements[0].iterchildren(*_CONTAINERS))
+        return etree.SubElement(self._new_property(qualified(name)), qualified(container))
 
     def _new_property(self, tag: str) -> etree._Element:
-        uri = etree.QName(tag).namespace
-        declaration = {prefix: known for prefix, known in NAMESPACES.items() if known == uri}
-        return self._append(etree.Element(tag, nsmap=declaration))
+        return self._lay_out(etree.SubElement(self._description(), tag, nsmap=declaration(tag)))
 
-    def _append(self, element: etree._Element) -> etree._Element:
-        description = next(self._descriptions(), None)
-        if description is None:
-            description = etree.SubElement(self._rdf, _DESCRIPTION, {qualified("rdf:about"): ""})
+    def _description(self) -> etree._Element:
+        for description in self._descriptions():
+            return description
+        return etree.SubElement(self._rdf, _DESCRIPTION, {qualified("rdf:about"): ""})
+
+    def _lay_out(self, element: etree._Element) -> etree._Element:
+        """Take note of a property that was just appended, and put it on a line of its own."""
+        self._ever_held.add(element.tag)
         indent = "\n" + " " * _PROPERTY_DEPTH
-        if len(description):
-            description[-1].tail = indent
+        if (previous := element.getprevious()) is None:
+            self._description().text = indent
         else:
-            description.text = indent
+            previous.tail = indent
         element.tail = indent[:-1]
-        description.append(element)
         return element
+
+
+def _indent(holder: etree._Element) -> None:
+    etree.indent(next(holder.iterancestors()), space=" ", level=_PROPERTY_DEPTH)
 
 
 def _text(element: etree._Element) -> str:
-    return "".join(element.itertext())
+    return "".join(element.itertext()) if len(element) else element.text or ""
 
 
 def _detach(element: etree._Element) -> None:

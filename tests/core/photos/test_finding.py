@@ -3,6 +3,7 @@ import os
 import pytest
 
 from tagripple_core.photos.finding import find_photos
+from tagripple_core.photos.walking import walk
 from tagripple_core.progress import UNWATCHED
 from tests.support.albums import needs_posix
 
@@ -11,11 +12,11 @@ def find(folder, *names):
     for name in names:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).touch()
-    return find_photos(folder, UNWATCHED)
+    return walk(folder, UNWATCHED)
 
 
 def sidecars(findings):
-    return {photo.file.name: [s.name for s in photo.sidecars] for photo in findings.photos}
+    return {photo.file.name: [s.name for s in photo.sidecars] for photo in find_photos(findings)}
 
 
 def test_only_photos_are_found(folder):

@@ -296,7 +296,9 @@ def test_a_read_only_folder_shows_in_the_preview_and_stops_nothing_else(
 ):
     make_photo(folder / "locked/b.jpg", seed=1)
     album.answer({"a.jpg": ["dog"], "locked/b.jpg": ["cat"]})
-    monkeypatch.setattr(os, "access", lambda path, _: path.name != "locked")
+    monkeypatch.setattr(
+        os, "access", lambda path, mode: mode == os.F_OK or not path.endswith("locked")
+    )
     for report in (album.export(dry_run=True), album.export()):
         assert report.failed == (Problem("locked/b.jpg.xmp", "The folder is read-only"),)
         assert report.written == 1
