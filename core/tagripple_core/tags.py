@@ -76,13 +76,13 @@ def distinct(names: Iterable[str]) -> Iterator[str]:
     """Each tag once, in its first spelling."""
     seen = {""}
     for name in names:
-        if key(name) not in seen:
-            seen.add(key(name))
+        if (own := key(name)) not in seen:
+            seen.add(own)
             yield name
 
 
 def most_specific(names: Iterable[str]) -> list[str]:
     """The tags that no other one implies."""
     unique = list(distinct(names))
-    parents = {parent for name in unique for parent in lineage(key(name))[:-1]}
-    return [name for name in unique if key(name) not in parents]
+    parents = {parent for name in unique if SEPARATOR in name for parent in lineage(key(name))[:-1]}
+    return [name for name in unique if key(name) not in parents] if parents else unique

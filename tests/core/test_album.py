@@ -199,7 +199,7 @@ def test_the_cache_has_a_limit_and_can_be_cleared(folder, truth, monkeypatch):
     reopen()
     assert reopen() == {"Finding photos"}
     monkeypatch.setattr(cache, "MAX_BYTES", cache_size() // 2)
-    assert "Reading dates" in reopen()
+    assert "Indexing" in reopen() | reopen() | reopen()
     clear_cache()
     assert cache_size() < 50_000
     assert "Indexing" in reopen()

@@ -52,6 +52,9 @@ class Verdicts:
         return tags.keys(name for name, made in self.decisions.items() if made.passed)
 
 
+NO_VERDICTS = Verdicts()
+
+
 class Decisions:
     def __init__(self, database: Database) -> None:
         self._database = database

@@ -55,9 +55,13 @@ class Inference:
         if not holders.any():
             return network.photos[:0]
         known = np.flatnonzero(inside.informative | holders | inside.no[:, tag])
-        by_graph = [each.influence(known) for each in network.for_answers]
-        influence = np.einsum("gpk,g->pk", by_graph, self._model.mix[:, tag])
-        [shares] = self._at(np.array([photo]), influence) * holders[known]
+        blend = np.zeros(len(network.photos))
+        if self._rows[photo] >= 0:
+            blend[self._rows[photo]] = 1
+        else:
+            blend[: len(self._sample.photos)] = self._sample.shares[[photo]].toarray()
+        by_graph = [each.influence(known, blend) for each in network.for_answers]
+        shares = self._model.mix[:, tag] @ by_graph * holders[known]
         ranked = np.argsort(-shares, kind="stable")
         notable = ranked[holders[known[ranked]] & (shares[ranked] >= shares.max() / 10)]
         return np.asarray(network.photos[known[notable]])

@@ -6,11 +6,14 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.linalg import cg
 
 from tagripple_core.arrays import Doubles, Floats, Indices
 from tagripple_core.tagging.graph import Graph
 
 _SMALLEST_BLOCK = 64
+_MOST_DENSE_PINS = 300
+"""A column with more gets a sparse solve of its own, which is then the quicker."""
 _FAINTEST_LINK = 1e-12
 """Between any two photos, so that G has no subnormal numbers, which some processors crawl over."""
 
@@ -60,15 +63,13 @@ class Propagator:
         few_known = 2 * len(known) <= self._precision.shape[0]
         solution = (self._by_known if few_known else self._by_unknown)(known, values)
         if pins is not None:
-            _pin(solution, pins, known)
+            self._pin(solution, pins, known)
         solution.values[known] = solution.left_out
         return solution.values
 
-    def influence(self, known: Indices) -> Doubles:
-        """(photos, known): the share that each known photo has in each photo's values."""
-        shares = self.spread(known, identity := np.eye(len(known)))
-        shares[known] = identity
-        return shares
+    def influence(self, known: Indices, blend: Doubles) -> Doubles:
+        """The share that each known photo has in a weighted sum of the photos' values."""
+        return np.asarray((blend - self._precision @ self._respond(known, blend))[known])
 
     def correlation(self) -> Floats:
         """(photos, photos): how much one photo's value says about another's, from 0 to 1."""
@@ -76,6 +77,30 @@ class Propagator:
         correlation = np.multiply(self.covariance, scales, dtype=np.float32)
         correlation *= scales[:, None]
         return np.asarray(correlation)
+
+    def _pin(self, solution: _Solution, pins: Doubles, known: Indices) -> None:
+        result, pinned = solution.values, ~np.isnan(pins)
+        pinned[known] = False
+        for column in np.flatnonzero(pinned.sum(axis=0) > _MOST_DENSE_PINS):
+            shift = np.where(pinned[:, column], pins[:, column] - result[:, column], 0)
+            held = np.append(known, np.flatnonzero(pinned[:, column]))
+            result[:, column] += shift - self._respond(held, self._precision @ shift)
+            pinned[:, column] = False
+        photos = np.flatnonzero(pinned.any(axis=1))
+        remaining = solution.remaining(photos)
+        for column in np.flatnonzero(pinned.any(axis=0)):
+            own = pinned[photos, column]
+            misses = pins[photos[own], column] - result[photos[own], column]
+            told = remaining[own]
+            result[:, column] += np.linalg.solve(told[:, photos[own]], misses) @ told
+
+    def _respond(self, held: Indices, forces: Doubles) -> Doubles:
+        """How far one column's photos move, while the `held` ones stay: by conjugate gradients."""
+        free = np.setdiff1d(np.arange(len(forces)), held)
+        stiffness, moves = self._precision[free][:, free].astype(float), np.zeros(len(forces))
+        scaling = sparse.diags_array(1 / stiffness.diagonal())
+        moves[free], _ = cg(stiffness, forces[free], rtol=1e-7, M=scaling)
+        return moves
 
     def _by_known(self, known: Indices, values: Doubles) -> _Solution:
         rows = self.covariance[known].astype(float)
@@ -110,7 +135,7 @@ class Propagator:
 
 class _WithLeaves(Propagator):
     def __init__(self, inner: Propagator, shares: Graph) -> None:
-        self._inner, self._shares = inner, shares.astype(float)
+        self._inner, self._shares = inner, shares.astype(inner._precision.dtype)
         stalks = sparse.hstack([-self._shares, sparse.eye_array(shares.shape[0])])
         padded = sparse.block_diag([inner._precision, sparse.csr_array((shares.shape[0],) * 2)])
         super().__init__(sparse.csr_array(padded + stalks.T @ stalks))
@@ -118,21 +143,8 @@ class _WithLeaves(Propagator):
     @cached_property
     def covariance(self) -> Doubles:
         across = np.asarray(self._shares @ self._inner.covariance)
-        among = np.asarray(self._shares @ across.T) + np.eye(len(across))
+        among = np.asarray(self._shares @ across.T) + np.eye(len(across), dtype=across.dtype)
         return np.block([[self._inner.covariance, across.T], [across, among]])
-
-
-def _pin(solution: _Solution, pins: Doubles, known: Indices) -> None:
-    pinned = ~np.isnan(pins)
-    pinned[known] = False
-    if not len(photos := np.flatnonzero(pinned.any(axis=1))):
-        return
-    result, remaining = solution.values, solution.remaining(photos)
-    for column in np.flatnonzero(pinned.any(axis=0)):
-        own = pinned[photos, column]
-        misses = pins[photos[own], column] - result[photos[own], column]
-        told = remaining[own]
-        result[:, column] += np.linalg.solve(told[:, photos[own]], misses) @ told
 
 
 def _invert_in_place(matrix: Doubles) -> Doubles:

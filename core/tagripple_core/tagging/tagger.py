@@ -16,6 +16,7 @@ class Tagger:
         self.sample = sample
         self._recipe = recipe
         self._network = SampleNetwork(sample, recipe)
+        self._wider: Network = self._network
 
     def next_round(
         self, looks: Floats, taken: Flags, barred: Flags, count: int, *, checked: bool
@@ -62,7 +63,7 @@ class Tagger:
         decided = np.flatnonzero(~evidence.informative & (evidence.yes | evidence.no).any(axis=1))
         tagged = np.concatenate([np.flatnonzero(evidence.informative), decided])
         extras = tagged[~self.sample.holds[tagged]][: self._recipe.most_extras]
-        network: Network = self._network
-        if len(extras):
-            network = WiderNetwork(self._network, self.sample, extras)
-        return Inference(self.sample, network, evidence, names)
+        if not np.array_equal(extras, self._wider.photos[len(self.sample.photos) :]):
+            inner = self._network
+            self._wider = WiderNetwork(inner, self.sample, extras) if len(extras) else inner
+        return Inference(self.sample, self._wider, evidence, names)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from tagripple_core import tags
 from tagripple_core.errors import TagrippleError
-from tagripple_core.library.decisions import FileIds, Verdicts
+from tagripple_core.library.decisions import NO_VERDICTS, FileIds, Verdicts
 from tagripple_core.library.journal import Editor
 from tagripple_core.records import Action
 from tagripple_core.workflows.listing import Shot
@@ -43,7 +43,7 @@ def reject(editor: Editor, ids: FileIds, earlier: Verdicts, name: str) -> None:
 def with_verdicts(space: Workspace, files: Iterable[str]) -> list[tuple[Shot, Verdicts]]:
     shots = [space.shot(file) for file in files]
     verdicts = space.library.decisions.of([shot.ids for shot in shots])
-    return [(shot, verdicts.get(at) or Verdicts()) for at, shot in enumerate(shots)]
+    return [(shot, verdicts.get(at, NO_VERDICTS)) for at, shot in enumerate(shots)]
 
 
 def several(texts: Iterable[str]) -> Iterable[str]:

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from tagripple_core import tags
-from tagripple_core.library.decisions import Verdicts
+from tagripple_core.library.decisions import NO_VERDICTS
 from tagripple_core.progress import Watcher
 from tagripple_core.records import Keyword, Photo, RoundResult, Source, Status, Tag, TagSummary
 from tagripple_core.workflows.listing import Shot
@@ -55,7 +55,7 @@ def photos(now: Snapshot, caution: float) -> list[Photo]:
 def glance(space: Workspace, watcher: Watcher) -> list[Photo]:
     listing = space.listing(watcher)
     verdicts = space.verdicts(listing)
-    own = (verdicts.get(at) or Verdicts() for at in range(len(listing.shots)))
+    own = (verdicts.get(at, NO_VERDICTS) for at in range(len(listing.shots)))
     return [
         _photo(shot, shot.facts.problem, bool(said.answer), settle(shot.file_tags, said, {}, set()))
         for shot, said in zip(listing.shots, own, strict=True)

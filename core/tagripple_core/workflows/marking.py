@@ -9,7 +9,7 @@ import numpy as np
 from tagripple_core import tags
 from tagripple_core.arrays import Floats
 from tagripple_core.errors import TagrippleError
-from tagripple_core.library.decisions import Verdicts
+from tagripple_core.library.decisions import NO_VERDICTS
 from tagripple_core.library.shapes import Marked, Shape
 from tagripple_core.locating.boxes import overlaps
 from tagripple_core.records import Action, Box, Marks
@@ -77,7 +77,7 @@ def placed_boxes(space: Workspace, shots: Sequence[Shot]) -> dict[int, dict[str,
     result: dict[int, dict[str, list[Placed]]] = {}
     for at in marks.keys() | findings.keys():
         own_marks, own_findings = marks.get(at, {}), findings.get(at, {})
-        said = verdicts.get(at) or Verdicts()
+        said = verdicts.get(at, NO_VERDICTS)
         user, file, rejected = claims(shots[at].file_tags, said)
         held = tags.implied_keys([*user, *file])
         result[at] = {name: [] for name in own_marks | own_findings}

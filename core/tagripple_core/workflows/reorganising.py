@@ -5,7 +5,7 @@ from functools import partial
 
 from tagripple_core import tags
 from tagripple_core.errors import TagrippleError
-from tagripple_core.library.decisions import FileIds, Verdicts
+from tagripple_core.library.decisions import NO_VERDICTS, FileIds, Verdicts
 from tagripple_core.library.journal import Editor
 from tagripple_core.library.shapes import Marked
 from tagripple_core.records import Action
@@ -93,7 +93,7 @@ def _holders(space: Workspace, name: str) -> list[tuple[FileIds, Verdicts, list[
     verdicts = space.verdicts(listing)
     holders = []
     for at, shot in enumerate(listing.shots):
-        own = verdicts.get(at) or Verdicts()
+        own = verdicts.get(at, NO_VERDICTS)
         user, file, _ = claims(shot.file_tags, own)
         names = [held for held in (*user, *file) if tags.is_under(held, {tags.key(name)})]
         if names or any(tags.is_under(held, {tags.key(name)}) for held in shot.file_tags.guessed):

@@ -1,12 +1,12 @@
 """A photo's tags, from its three sources. The user overrules the files, and both overrule us."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from tagripple_core import tags
-from tagripple_core.library.decisions import Verdicts
+from tagripple_core.library.decisions import NO_VERDICTS, Verdicts
 from tagripple_core.records import Source, Tag
-from tagripple_core.xmp.file_tags import FileTags
+from tagripple_core.xmp.file_tags import NO_TAGS, FileTags
 
 
 class Claims(NamedTuple):
@@ -55,6 +55,8 @@ def settle(
     `judged` has the keys of the tags that the engine has an opinion on. For any other tag, a
     guess from an earlier export is the best we have, and stays.
     """
+    if in_files is NO_TAGS and verdicts is NO_VERDICTS:  # As for most photos of a large album.
+        return _guessed(guesses, guesses)
     user, file, rejected = claims(in_files, verdicts)
     settled = [Tag(name, Source.USER) for name in user] + [Tag(name, Source.FILE) for name in file]
     if verdicts.answer is None:
@@ -65,8 +67,13 @@ def settle(
         }
         open_names = (
             name
-            for name in sorted(chances, key=lambda name: -chances[name])
+            for name in chances
             if tags.key(name) not in implied and not tags.is_under(name, rejected)
         )
-        settled += [Tag(n, Source.INFERRED, chances[n]) for n in tags.most_specific(open_names)]
+        settled += _guessed(open_names, chances)
     return tuple(settled)
+
+
+def _guessed(names: Iterable[str], chances: Mapping[str, float]) -> tuple[Tag, ...]:
+    likeliest = tags.most_specific(sorted(names, key=chances.__getitem__, reverse=True))
+    return tuple([Tag(name, Source.INFERRED, chances[name]) for name in likeliest])

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from tagripple_core import tags
-from tagripple_core.library.decisions import Verdicts
+from tagripple_core.library.decisions import NO_VERDICTS
 from tagripple_core.records import Tag
 from tagripple_core.workflows.guesses import Guesses
 from tagripple_core.workflows.guessing import Guesser
@@ -43,11 +43,11 @@ class Snapshot:
         """What an export would write. `in_files` may be newer than what the scan read."""
         settled = settle(
             in_files or self.listing.shots[at].file_tags,
-            self.verdicts.get(at) or Verdicts(),
+            self.verdicts.get(at, NO_VERDICTS),
             self.guesses.by_photo.get(at, {}),
             self._judged,
         )
-        return tuple(tag for tag in settled if tag.confidence >= caution)
+        return tuple(tag for tag in settled if tag.confidence >= caution) if caution else settled
 
     @cached_property
     def _judged(self) -> set[str]:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from tagripple_core import tags
-from tagripple_core.library.decisions import Basis, Verdicts
+from tagripple_core.library.decisions import NO_VERDICTS, Basis, Verdicts
 from tagripple_core.workflows.indexing import Index
 from tagripple_core.workflows.settling import claims
 
@@ -47,7 +47,7 @@ def gather_testimony(
     columns = {tags.key(name): column for column, name in enumerate(vocabulary)}
     said = Testimony(vocabulary, {}, [], [], [], [])
     for at in spoken:
-        row, own = bisect_left(index.readable, at), verdicts.get(at) or Verdicts()
+        row, own = bisect_left(index.readable, at), verdicts.get(at, NO_VERDICTS)
         if own.answer:
             said.answers[row] = own.answer
             said.blind.extend([row] if at in blind else [])

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 
+from tagripple_core.tagging import propagation
 from tagripple_core.tagging.graph import Graph, strongest_links
 from tagripple_core.tagging.propagation import Propagator
+from tagripple_core.tagging.recipe import RECIPE
 from tests.support.plain import plain_propagation
 
 PHOTOS, TAGS = 150, 5
@@ -39,7 +41,9 @@ def test_a_known_photo_gets_what_it_would_have_got_without_its_answer(problem):
         np.testing.assert_allclose(result[photo], expected[photo], atol=1e-3)
 
 
-def test_single_decisions_are_clamped_in_their_own_column_only(problem):
+@pytest.mark.parametrize("most_dense", [0, 20, PHOTOS])
+def test_single_decisions_are_clamped_in_their_own_column_only(problem, most_dense, monkeypatch):
+    monkeypatch.setattr(propagation, "_MOST_DENSE_PINS", most_dense)
     graph, known, values = problem
     pinned = np.random.default_rng(9).random(values.shape) < [0, 0.05, 0.1, 0.3, 0.9]
     result = Propagator.on(graph, 1e-6).spread(
@@ -72,7 +76,21 @@ def test_influence_gives_the_same_values_as_spreading(problem):
     propagator = Propagator.on(graph, 1e-6)
     expected = propagator.spread(known, values[known])
     expected[known] = values[known]
-    np.testing.assert_allclose(propagator.influence(known) @ values[known], expected, atol=1e-6)
+    blend = np.random.default_rng(0).dirichlet(np.ones(PHOTOS) / 10)
+    shares = propagator.influence(known, blend)
+    np.testing.assert_allclose(shares @ values[known], blend @ expected, atol=1e-5)
+
+
+def test_single_precision_is_exact_enough_on_a_long_chain_and_a_far_island():
+    """The worst-conditioned graphs are those of time: a chain, and outings that nothing joins."""
+    links = np.eye(600, k=1) / 2
+    links[589, 590] = 0
+    graph, known = Graph(links + links.T), np.array([0, 100, 101, 400, 595])
+    values = np.array([[1.0], [-1], [1], [-1], [1]])
+    single, double = (
+        Propagator.on(graph.astype(kind), RECIPE.leak).spread(known, values) for kind in "fd"
+    )
+    np.testing.assert_allclose(single, double, atol=2e-3)
 
 
 def test_with_every_photo_known_each_gets_the_mean_of_its_neighbours(problem):
