@@ -1,8 +1,10 @@
 """Every command, on a small and a large album, from the shell and from a running program."""
 
+import json
 import os
 import subprocess
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,7 +14,6 @@ from benchmarks.large_albums import large_album
 from benchmarks.speed.timing import best_of
 from tagripple_core import Album, Photo, Source, Tag, format_answers
 
-SIZES = (500, 10_000)
 Truth = dict[str, list[str]]
 
 
@@ -37,7 +38,14 @@ def from_the_shell(folder: Path, truth: Truth, home: Path) -> Iterator[tuple[str
     yield "List", timed("list", "--json")
     yield "Search by photo", timed("search", "--like", next(iter(truth)))
     yield "Export", timed("export")
+    yield "Export again, unchanged", timed("export")
     yield "Undo the export", timed("export", "--undo")
+    if os.environ["TAGRIPPLE_ENGINE"] == "language":
+        yield "Search by text", timed("search", "a boat on a lake")
+        answered = (p for p in json.loads(run("list", "--json"))["photos"] if p["answered"])
+        [(tag, _)] = Counter(tag["name"] for p in answered for tag in p["tags"]).most_common(1)
+        for when in ("cold", "again"):
+            yield f"Locate a tag, {when}", timed("locate", tag)
 
 
 def from_python(folder: Path, truth: Truth, _: Path) -> Iterator[tuple[str, float]]:
@@ -58,7 +66,15 @@ def from_python(folder: Path, truth: Truth, _: Path) -> Iterator[tuple[str, floa
         yield "List", timed(album.photos)
         yield "Search by photo", timed(lambda: album.similar(next(iter(truth))))
         yield "Export", timed(album.export)
+        yield "Export again, unchanged", timed(album.export)
         yield "Undo the export", timed(album.undo_export)
+        if album.status().engine == "language":
+            yield "Search by text", timed(lambda: album.search("a boat on a lake"))
+            [(tag, _)] = Counter(
+                tag.name for photo in album.photos() if photo.answered for tag in photo.tags
+            ).most_common(1)
+            for when in ("cold", "again"):
+                yield f"Locate a tag, {when}", timed(lambda: album.locate(tag))
         first, second = sorted(album.tags(), key=lambda summary: -summary.inferred)[:2]
         yield "Rank a tag for review", timed(lambda: album.candidates(first.name))
         best = [candidate.file for candidate in album.candidates(first.name)[:100]]
@@ -75,13 +91,16 @@ def from_python(folder: Path, truth: Truth, _: Path) -> Iterator[tuple[str, floa
 
 
 def main() -> None:
-    data = argument_parser(__doc__).parse_args().data
+    parser = argument_parser(__doc__)
+    parser.add_argument("--photos", type=int, nargs="+", default=[500, 10_000])
+    parser.add_argument("--engine", default="paper", help="`language` adds search and locating.")
+    options = parser.parse_args()
     columns = {}
-    for size in SIZES:
-        folder, truth = large_album(data, size)
+    for size in options.photos:
+        folder, truth = large_album(options.data, size)
         for title, way in (("shell", from_the_shell), ("Python", from_python)):
             with TemporaryDirectory() as home:
-                os.environ.update(TAGRIPPLE_HOME=home, TAGRIPPLE_ENGINE="paper")
+                os.environ.update(TAGRIPPLE_HOME=home, TAGRIPPLE_ENGINE=options.engine)
                 columns[f"{size:,}, {title}"] = dict(way(folder, truth, Path(home)))
     steps = {step: None for column in columns.values() for step in column}
     rows = [

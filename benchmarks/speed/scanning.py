@@ -1,7 +1,7 @@
-"""Cold scans of camera JPEGs, the feature vector, and reopening."""
+"""Cold scans of camera JPEGs, HEICs and RAW files, and the feature vector."""
 
-import os
-from collections.abc import Iterator
+import io
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from importlib.util import find_spec
@@ -9,15 +9,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import pillow_heif
+import rawpy
 from PIL import Image
 
-from benchmarks.large_albums import WORKSHOP, large_album
+from benchmarks.large_albums import WORKSHOP
 from benchmarks.speed.timing import Comparison, best_of
 from tagripple_core import Album, Locations, install_models
 from tagripple_core.features import paper
 from tagripple_core.features.neural.models import DINOV2
 from tagripple_core.machine import usable_cores
 from tests.support.plain import plain_gabor_texture
+from tests.support.raw import make_dng
 
 CAMERA_PHOTOS = 240
 
@@ -27,34 +30,39 @@ def scratch_locations(folder: str) -> Locations:
 
 
 def camera_album(data: Path) -> list[Path]:
-    """Four 12 MP photos, made distinct by bytes after their end so that no cache helps."""
-    sources = sorted((data / "camera").glob("*.jpg"))
-    paths = [WORKSHOP / "camera" / f"{number:03}.jpg" for number in range(CAMERA_PHOTOS)]
+    return _copies([path.read_bytes() for path in sorted((data / "camera").glob("*.jpg"))], "jpg")
+
+
+def _copies(sources: list[bytes], extension: str, count: int = CAMERA_PHOTOS) -> list[Path]:
+    """Made distinct by bytes after their end, so that no cache helps."""
+    paths = [WORKSHOP / extension / f"{number:03}.{extension}" for number in range(count)]
     paths[0].parent.mkdir(parents=True, exist_ok=True)
     for number, path in enumerate(paths):
         if not path.exists():
-            path.write_bytes(sources[number % len(sources)].read_bytes() + bytes(number + 1))
+            path.write_bytes(sources[number % len(sources)] + bytes(number + 1))
     return paths
+
+
+def _time_scan(paths: list[Path], engine: str) -> float:
+    def scan() -> None:
+        with TemporaryDirectory() as home, Album(paths[0].parent, scratch_locations(home)) as album:
+            album.scan(engine)
+            assert not album.status().problems
+
+    return best_of(2, scan)
+
+
+def _time_on_all_cores(work: Callable[[Path], object], paths: list[Path]) -> float:
+    with ThreadPoolExecutor(usable_cores()) as pool:
+        return best_of(2, lambda: list(pool.map(work, paths)))
 
 
 def cold_scans(data: Path) -> Iterator[Comparison]:
     paths = camera_album(data)
     install_models("vision")
 
-    def draft(path: Path) -> None:
-        with Image.open(path) as image:
-            image.draft("RGB", (image.width // 8, image.height // 8))
-            image.load()
-
-    def scan(engine: str) -> None:
-        with TemporaryDirectory() as home, Album(paths[0].parent, scratch_locations(home)) as album:
-            album.scan(engine)
-
-    with ThreadPoolExecutor(usable_cores()) as pool:
-        floor = best_of(2, lambda: list(pool.map(draft, paths)))
-    times = {
-        engine: best_of(2, lambda engine=engine: scan(engine)) for engine in ("paper", "vision")
-    }
+    floor = _time_on_all_cores(_draft, paths)
+    times = {engine: _time_scan(paths, engine) for engine in ("paper", "vision")}
     for engine, seconds in times.items():
         yield Comparison(
             f"Cold scan of 240 12 MP JPEGs, `{engine}`", "`Image.draft` alone", seconds, floor
@@ -66,6 +74,32 @@ def cold_scans(data: Path) -> Iterator[Comparison]:
             times["vision"],
             _with_transformers(paths),
         )
+
+
+def other_formats(data: Path) -> Iterator[Comparison]:
+    """The RAW files are made-up DNGs, each with one of the 12 MP JPEGs as its preview."""
+    sources = [(data / "files" / name).read_bytes() for name in ("IMG_2682.heic", "arrow.heic")]
+    paths = _copies(sources, "heic", 60)
+    theirs = _time_on_all_cores(lambda path: len(pillow_heif.open_heif(path).data), paths)
+    work = "Cold scan of 60 phone HEICs, `paper`"
+    yield Comparison(work, "pillow-heif's decoding alone", _time_scan(paths, "paper"), theirs)
+
+    def preview(path: Path) -> None:
+        with rawpy.RawPy() as raw:
+            raw.open_file(str(path))
+            _draft(io.BytesIO(raw.extract_thumb().data))
+
+    with TemporaryDirectory() as scratch:
+        make_dng(dng := Path(scratch, "a.dng"), preview=camera_album(data)[0].read_bytes())
+        paths = _copies([dng.read_bytes()], "dng", 60)
+    work, beside = "Cold scan of 60 RAW files, `paper`", "Their previews by `Image.draft` alone"
+    yield Comparison(work, beside, _time_scan(paths, "paper"), _time_on_all_cores(preview, paths))
+
+
+def _draft(source: Path | io.BytesIO) -> None:
+    with Image.open(source) as image:
+        image.draft("RGB", (image.width // 8, image.height // 8))
+        image.load()
 
 
 def _with_transformers(paths: list[Path]) -> float:
@@ -102,29 +136,4 @@ def feature_vector(data: Path) -> Iterator[Comparison]:
         1000 * ours,
         1000 * plain,
         "ms",
-    )
-
-
-def reopening(data: Path) -> Iterator[Comparison]:
-    folder, _ = large_album(data, 10_000)
-
-    def walk(path: str) -> None:
-        with os.scandir(path) as entries:
-            for entry in entries:
-                walk(entry.path) if entry.is_dir() else entry.stat()
-
-    with TemporaryDirectory() as home:
-
-        def reopen() -> None:
-            with Album(folder, scratch_locations(home)) as album:
-                album.scan("paper")
-                album.status()
-
-        reopen()
-        ours = best_of(5, reopen)
-    yield Comparison(
-        "Reopening 10,000 unchanged photos",
-        "`os.scandir` and `stat`",
-        ours,
-        best_of(5, lambda: walk(str(folder))),
     )

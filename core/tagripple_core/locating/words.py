@@ -28,25 +28,26 @@ class WordMap(FeatureMap):
         words = self._vocabulary.grid(photo)
         corners = CELL * to_cells(boxes, words.shape[0] // CELL, words.shape[1] // CELL)
         counts = np.empty((len(boxes), 2, self._vocabulary.size), np.float32)
-        counts[:, 1] = self._count(words)
+        counts[:, 1] = whole = self._count(words)
         for inside, (left, top, right, bottom) in zip(counts[:, 0], corners, strict=True):
             inside[:] = self._count(words[top:bottom, left:right])
-        counts *= self._worth(words)
+        counts *= _worth(whole)
         return counts.reshape(len(boxes), self.size)
 
     def windows(self, photo: int, weights: Doubles) -> Windows:
         words = self._vocabulary.grid(photo)
-        inside, whole = (weights.reshape(2, -1) * self._worth(words))[:, words]
+        inside, whole = (weights.reshape(2, -1) * _worth(self._count(words)))[:, words]
         cells = inside.reshape(len(words) // CELL, CELL, -1, CELL).sum(axis=(1, 3))
         return Subwindows(cells, whole.sum())
 
-    def _worth(self, words: Words) -> Doubles:
-        """What one occurrence of each word counts for in this photo.
-
-        The photo's histogram becomes its square root, so that a sky's one word cannot drown the
-        rest. A box's score stays a sum over its cells, as the search needs.
-        """
-        return np.asarray(1 / np.sqrt(np.maximum(self._count(words), 1) * words.size))
-
     def _count(self, words: Words) -> Indices:
         return np.bincount(words.ravel(), minlength=self._vocabulary.size)
+
+
+def _worth(counts: Indices) -> Doubles:
+    """What one occurrence of each word counts for in a photo with these counts.
+
+    The photo's histogram becomes its square root, so that a sky's one word cannot drown the rest.
+    A box's score stays a sum over its cells, as the search needs.
+    """
+    return np.asarray(1 / np.sqrt(np.maximum(counts, 1) * counts.sum()))

@@ -41,12 +41,13 @@ class Tagger:
         candidates = np.setdiff1d(np.flatnonzero(~barred[sampled]), earlier)
         wanted = count - len(blind)
         chosen = select_exemplars(
-            self._network.kinship * self.sample.weights[:, None],
+            self._network.kinship,
             looks[sampled],
             candidates,
             earlier,
             wanted,
             self._recipe.price_share,
+            self.sample.weights,
         )
         taken[sampled[chosen]] = True
         # A large album can have photos left when its sample has none.

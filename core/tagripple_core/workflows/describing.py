@@ -13,7 +13,6 @@ from tagripple_core.workflows.snapshot import Snapshot
 from tagripple_core.workflows.workspace import Workspace
 
 DEFAULT_TARGET_F1 = 0.7
-_WEAK_F1, _WEAK_TAGS_NAMED = 0.6, 6
 
 
 def status(now: Snapshot) -> Status:
@@ -34,7 +33,7 @@ def status(now: Snapshot) -> Status:
         rounds=rounds.completed,
         target=now.space.settings().target or DEFAULT_TARGET_F1,
         pending=len(now.index.pending),
-        weak_tags=_weakest_tags(now) if f1 else (),
+        weak_tags=now.guesses.weak_tags if f1 else (),
         results=tuple(results),
         problems=now.index.problems,
         notice=now.index.notice,
@@ -74,7 +73,7 @@ def tag_summaries(now: Snapshot) -> list[TagSummary]:
         inferred.update(tags.implied_keys(tag.name for tag in own) - sure)
         for name in (name for tag in own for name in tags.lineage(tag.name)):
             names.setdefault(tags.key(name), name)
-    weak = tags.keys(_weakest_tags(now))
+    weak = tags.keys(now.guesses.weak_tags)
     return [
         TagSummary(names[key], confirmed[key], inferred[key], key in weak)
         for key in sorted(names, key=tags.levels)
@@ -92,11 +91,3 @@ def vocabulary(space: Workspace) -> list[Keyword]:
 def _photo(shot: Shot, problem: str | None, answered: bool, own: tuple[Tag, ...]) -> Photo:
     width, height = shot.size or (None, None)
     return Photo(shot.name, shot.taken, width, height, problem, answered, own)
-
-
-def _weakest_tags(now: Snapshot) -> tuple[str, ...]:
-    """Of the weak tags, those that are likely to be wrong on the most photos."""
-    uses = Counter(name for own in now.guesses.by_photo.values() for name in own)
-    f1 = now.guesses.f1_by_tag
-    weak = [name for name in uses if f1[name] < _WEAK_F1]
-    return tuple(sorted(weak, key=lambda name: (f1[name] - 1) * uses[name])[:_WEAK_TAGS_NAMED])

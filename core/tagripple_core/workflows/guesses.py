@@ -9,4 +9,4 @@ class Guesses(Struct, frozen=True):
     by_photo: dict[int, dict[str, float]] = {}
     """Confidences, by the photo's position in the listing and the tag's name."""
     estimate: Estimate | None = None
-    f1_by_tag: dict[str, float] = {}
+    weak_tags: tuple[str, ...] = ()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tagripple_core.arrays import Flags, Indices, in_blocks
+from tagripple_core.arrays import Doubles, Flags, Indices, in_blocks
 from tagripple_core.features.engines import ENGINES, LANGUAGE
 from tagripple_core.library.cache import Cache, Kind
 from tagripple_core.library.decisions import Basis
@@ -25,6 +25,8 @@ from tagripple_core.workflows.vectors import load_cues
 
 if TYPE_CHECKING:
     from tagripple_core.workflows.words import Words
+
+_WEAK_F1, _WEAK_TAGS_NAMED = 0.6, 6
 
 
 class Learner:
@@ -61,16 +63,18 @@ class Learner:
     def guesses(self, testimony: Testimony) -> Guesses:
         inference, names = self._infer(testimony), testimony.vocabulary
         by_photo: dict[int, dict[str, float]] = {}
+        uses = np.zeros(len(names), np.intp)
         for rows in in_blocks(np.flatnonzero(~self._rows_mask(testimony.answers))):
             chances, chosen = inference.guesses(rows)
             at, columns = np.nonzero(chosen & (chances < 1))
+            uses += np.bincount(columns, minlength=len(names))
             rounded = np.minimum(chances[at, columns].round(3), 0.999).tolist()
             for photo, column, chance in zip(
                 self._positions_of(rows[at]), columns.tolist(), rounded, strict=True
             ):
                 by_photo.setdefault(photo, {})[names[column]] = chance
         estimate, by_tag = inference.assessment()
-        return Guesses(by_photo, estimate, dict(zip(names, by_tag.round(3).tolist(), strict=True)))
+        return Guesses(by_photo, estimate, tuple(names[c] for c in _weakest(by_tag, uses)))
 
     def chances_for_photo(self, testimony: Testimony, photo: int) -> dict[str, float]:
         chances, _ = self._infer(testimony).guesses(np.array([self.row(photo)]))
@@ -142,3 +146,9 @@ class Learner:
 
     def _positions_of(self, rows: Indices) -> list[int]:
         return list(self._positions[rows].tolist())
+
+
+def _weakest(f1_by_tag: Doubles, uses: Indices) -> Indices:
+    """Of the weak tags, those that are likely to be wrong on the most photos."""
+    weak = np.flatnonzero((f1_by_tag < _WEAK_F1) & (uses > 0))
+    return weak[np.argsort((f1_by_tag[weak] - 1) * uses[weak], kind="stable")][:_WEAK_TAGS_NAMED]
