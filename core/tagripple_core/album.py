@@ -232,19 +232,19 @@ class Album:
 
     def locate(
         self,
-        wanted: Iterable[str] = (),
+        tags: Iterable[str] = (),
         features: str | None = None,
         *,
         all_boxes: bool = False,
         watcher: Watcher = UNWATCHED,
     ) -> Located:
-        """Learn where the `wanted` tags are, or all that have enough examples, and find them.
+        """Learn where these tags are, or all that have enough examples, and find them.
 
         The boxes are kept. With `all_boxes` every photo's weak boxes come too, and none is kept.
         """
         from tagripple_core.workflows.locating import locate
 
-        return locate(self._now(), deciding.several(wanted), features, watcher, all_boxes=all_boxes)
+        return locate(self._now(), deciding.several(tags), features, watcher, all_boxes=all_boxes)
 
     def boxes(self, file: str | None = None, tag: str | None = None) -> list[Box]:
         """The user's boxes and those that `locate` last found, less what the user has rejected."""
