@@ -15,8 +15,7 @@ class SampleNetwork:
     def __init__(self, sample: Sample, recipe: Recipe) -> None:
         self.photos = sample.photos
         self.recipe = recipe
-        # Single precision halves the time and memory that the inverses take.
-        self._graphs = [graph.astype(np.float32) for graph in sample.graphs]
+        self._graphs = [graph.astype(np.dtype(recipe.precision)) for graph in sample.graphs]
 
     @cached_property
     def kinship(self) -> Floats:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.linalg import cg
 
@@ -44,7 +45,7 @@ class Propagator:
         return cls(sparse.csr_array(sparse.diags_array(graph.sum(axis=1) + leak) - graph))
 
     @cached_property
-    def covariance(self) -> Doubles:
+    def covariance(self) -> Floats | Doubles:
         """G, as exact as the graph's own numbers."""
         precision = self._precision.toarray()
         precision -= _FAINTEST_LINK
@@ -104,7 +105,8 @@ class Propagator:
 
     def _by_known(self, known: Indices, values: Doubles) -> _Solution:
         rows = self.covariance[known].astype(float)
-        precision = _invert_in_place(rows[:, known])
+        # G is only as symmetric as its precision, and inversion by halves would magnify that.
+        precision = np.linalg.inv(rows[:, known].T)
         pulls = precision @ values
 
         def remaining(photos: Indices) -> Doubles:
@@ -141,14 +143,14 @@ class _WithLeaves(Propagator):
         super().__init__(sparse.csr_array(padded + stalks.T @ stalks))
 
     @cached_property
-    def covariance(self) -> Doubles:
+    def covariance(self) -> Floats | Doubles:
         across = np.asarray(self._shares @ self._inner.covariance)
         among = np.asarray(self._shares @ across.T) + np.eye(len(across), dtype=across.dtype)
         return np.block([[self._inner.covariance, across.T], [across, among]])
 
 
-def _invert_in_place(matrix: Doubles) -> Doubles:
-    """For a positive definite matrix, by halves.
+def _invert_in_place(matrix: NDArray[Any]) -> NDArray[Any]:
+    """For a graph's precision matrix, by halves. Its signs are what keeps that stable.
 
     SciPy's routine is as fast, but keeps the interpreter's lock and so would freeze the window.
     """

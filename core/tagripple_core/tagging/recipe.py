@@ -29,6 +29,8 @@ class Recipe:
     """and in those that follow one context each."""
 
     # Inference.
+    precision: str = "float32"
+    """Of the graphs' inverses, whose time and memory it halves."""
     leak: float = 1e-4
     """A faint pull towards a tag's share of the answers, for photos that no answer reaches."""
     album_trust: float = 0.4

@@ -21,20 +21,20 @@ PHOTOS = 300
 EVERYONE = np.arange(PHOTOS)
 
 
-def made_up(context="time", noise=0.7, seed=0):
+def made_up(context="time", noise=0.7, seed=0, photos=PHOTOS):
     """Five tags that follow the pixels, then five that follow one context and nothing else."""
     random = np.random.default_rng(seed)
-    subject, outing = random.integers(5, size=(2, PHOTOS))
-    looks = random.normal(size=(5, 32))[subject] + noise * random.normal(size=(PHOTOS, 32))
-    jitter = random.random((PHOTOS, 2))
+    subject, outing = random.integers(5, size=(2, photos))
+    looks = random.normal(size=(5, 32))[subject] + noise * random.normal(size=(photos, 32))
+    jitter = random.random((photos, 2))
     cues = Cues(
         looks=centred_looks(looks.astype(np.float32)),
         seconds=(30 * outing + jitter[:, 0] / 4) * DAY
         if context == "time"
-        else np.full(PHOTOS, np.nan),
+        else np.full(photos, np.nan),
         places=outing[:, None] * 5 + jitter / 100
         if context == "place"
-        else np.full((PHOTOS, 2), np.nan),
+        else np.full((photos, 2), np.nan),
         folders=outing * (context == "folder"),
     )
     return cues, np.hstack([np.eye(5, dtype=bool)[subject], np.eye(5, dtype=bool)[outing]])
@@ -110,6 +110,21 @@ def test_a_stored_sample_gives_the_same_guesses(size):
     said = evidence(truth, EVERYONE % 9 == 0)
     np.testing.assert_allclose(
         stored.infer(said).guesses(EVERYONE)[0], fresh.infer(said).guesses(EVERYONE)[0], atol=1e-4
+    )
+
+
+@pytest.mark.parametrize("answers", [20, 300, 590, 900])
+@pytest.mark.parametrize("sample_size", [1200, 700])
+def test_single_precision_changes_no_chance_however_much_is_answered(answers, sample_size):
+    cues, truth = made_up(noise=2, photos=1200)
+    everyone, recipe = np.arange(1200), replace(RECIPE, sample_size=sample_size)
+    answered = np.isin(everyone, np.random.default_rng(0).permutation(1200)[:answers])
+    rejected = ~truth & ~answered[:, None] & (everyone % 5 == 0)[:, None]
+    sample = Sample.draw(cues, everyone, recipe)
+    single, double = (Tagger(sample, replace(recipe, precision=p)) for p in ("float32", "float64"))
+    said = evidence(truth, answered, no=rejected)
+    np.testing.assert_allclose(
+        single.infer(said).guesses(everyone)[0], double.infer(said).guesses(everyone)[0], atol=0.01
     )
 
 
