@@ -16,8 +16,8 @@ from tagripple_core import ENGINES, Locations, Watcher, read_answers, tags
 from tagripple_core.arrays import Flags, Floats, Indices
 from tagripple_core.evaluation import tag_table
 from tagripple_core.tagging.cues import Cues
-from tagripple_core.workflows.vectors import load_cues, load_paper_vectors
-from tagripple_core.workflows.words import Words
+from tagripple_core.workflows.guessing.vectors import load_cues, load_paper_vectors
+from tagripple_core.workflows.guessing.words import Words
 from tagripple_core.workflows.workspace import Workspace
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -58,8 +58,7 @@ def load_album(data: Path, name: str, engine: str) -> LabelledAlbum:
             folder, truth = real_album(data, name)
         locations = replace(Locations.default(), data=Path(scratch))
         with closing(Workspace(folder, locations, file_keywords=False)) as space:
-            space.library.albums.change_settings(space.id, engine=engine)
-            index = space.scan(Watcher(announce=print)).index
+            index = space.scanner.scan(Watcher(announce=print), engine)
             if index.notice:
                 raise SystemExit(1)
             shots = index.readable_shots

@@ -27,19 +27,10 @@ from tagripple_core.records import (
     Suggestions,
     TagSummary,
 )
-from tagripple_core.workflows import (
-    answering,
-    copies,
-    deciding,
-    describing,
-    exploring,
-    exporting,
-    history,
-    marking,
-    reorganising,
-    suggesting,
-)
+from tagripple_core.workflows import describing, exploring, placing, suggesting
 from tagripple_core.workflows.caution import Caution, least_confidence
+from tagripple_core.workflows.editing import answering, deciding, history, marking, reorganising
+from tagripple_core.workflows.exporting import copies, sidecars
 from tagripple_core.workflows.snapshot import Snapshot
 from tagripple_core.workflows.workspace import Workspace
 from tagripple_core.xmp.targets import DEFAULT_TARGET, find_target
@@ -99,15 +90,20 @@ class Album:
         On a large new album, `early` is called once a sample is indexed. From then on other
         threads can play rounds, and `status().pending` says how many photos are still left out.
         """
-        if engine is not None:
-            self._space.library.albums.change_settings(
-                self._space.id, engine=checked_engine(engine)
-            )
-        self._space.scan(watcher, download=download, early=early)
+        engine = None if engine is None else checked_engine(engine)
+        self._space.scanner.scan(watcher, engine, download=download, early=early)
 
-    def glance(self, watcher: Watcher = UNWATCHED) -> list[Photo]:
-        """The photos without indexing or inference, which is much quicker on a new folder."""
-        return describing.glance(self._space, watcher)
+    def watch_own_scans(self, watcher: Watcher) -> None:
+        """Follow, or cancel, the indexing that other methods start when they need it."""
+        self._space.scanner.watcher = watcher
+
+    def glance(self, watcher: Watcher = UNWATCHED, *, sample: bool = False) -> list[Photo]:
+        """The photos without indexing or inference, which is much quicker on a new folder.
+
+        With `sample`, a large new album is known by a sample of its photos, which `scan(early=…)`
+        indexes first, until a scan has listed the rest.
+        """
+        return describing.glance(self._space, watcher, sample=sample)
 
     def status(self) -> Status:
         return describing.status(self._now())
@@ -132,13 +128,13 @@ class Album:
 
     def thumbnail(self, file: str) -> bytes:
         """A small upright JPEG."""
-        from tagripple_core.workflows.pictures import thumbnail
+        from tagripple_core.workflows.scanning.pictures import thumbnail
 
         return thumbnail(self._space.shot(file), self._space.cache)
 
     def picture(self, file: str, long_side: int) -> "Pixels":
         """Upright sRGB pixels, at least `long_side` along the longer side if the photo has them."""
-        from tagripple_core.workflows.pictures import picture
+        from tagripple_core.workflows.scanning.pictures import picture
 
         return picture(self._space.shot(file), long_side, self._space.cache)
 
@@ -228,7 +224,7 @@ class Album:
         marking.mark(self._space, marks)
 
     def marks(self, file: str) -> list[Marks]:
-        return marking.marks_of(self._space, file)
+        return placing.marks_of(self._space, file)
 
     def locate(
         self,
@@ -248,7 +244,7 @@ class Album:
 
     def boxes(self, file: str | None = None, tag: str | None = None) -> list[Box]:
         """The user's boxes and those that `locate` last found, less what the user has rejected."""
-        return marking.boxes(self._space, file, tag)
+        return placing.boxes(self._space, file, tag)
 
     # Exporting.
 
@@ -261,7 +257,7 @@ class Album:
         watcher: Watcher = UNWATCHED,
     ) -> ExportReport:
         """Write the tags to XMP sidecars. One that fails is reported, and the rest are written."""
-        export = exporting.Export(self._space, find_target(app), least_confidence(caution), watcher)
+        export = sidecars.Export(self._space, find_target(app), least_confidence(caution), watcher)
         return export.preview() if dry_run else export.write()
 
     def export_copies(
@@ -278,7 +274,7 @@ class Album:
 
     def undo_export(self, *, dry_run: bool = False, watcher: Watcher = UNWATCHED) -> ExportReport:
         """Put back the sidecars as they were before the latest export that is not yet undone."""
-        return exporting.undo_export(self._space, watcher, dry_run=dry_run)
+        return sidecars.undo_export(self._space, watcher, dry_run=dry_run)
 
     def _now(self) -> Snapshot:
         return Snapshot(self._space)

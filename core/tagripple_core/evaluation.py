@@ -133,11 +133,10 @@ def _play_paper(
     watcher: Watcher,
 ) -> list[float]:
     from tagripple_core.tagging import paper
-    from tagripple_core.workflows.vectors import load_paper_vectors, seconds_of
+    from tagripple_core.workflows.guessing.vectors import load_paper_vectors, seconds_of
 
     with closing(Workspace(folder, locations, file_keywords=False)) as space:
-        space.library.albums.change_settings(space.id, engine="paper")
-        shots = space.scan(watcher).index.readable_shots
+        shots = space.scanner.scan(watcher, "paper").readable_shots
         if len(shots) > _MOST_FOR_PAPER:
             raise TagrippleError(f"The paper's method is run on at most {_MOST_FOR_PAPER} photos.")
         vectors = load_paper_vectors(space.cache, [shot.picture_key for shot in shots])

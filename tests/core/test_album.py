@@ -14,7 +14,7 @@ from tagripple_core import (
     recent_albums,
 )
 from tagripple_core.library import cache
-from tagripple_core.workflows import indexing
+from tagripple_core.workflows.scanning import indexing
 from tests.support.albums import START, checksums, make_album, make_photo, play_round, tags_of
 
 

@@ -10,7 +10,8 @@ from tagripple_core.arrays import unit_rows
 from tagripple_core.features import engines
 from tagripple_core.features.neural import fetching
 from tagripple_core.features.neural.models import ModelError
-from tagripple_core.workflows import indexing, words
+from tagripple_core.workflows.guessing import words
+from tagripple_core.workflows.scanning import indexing
 from tests.support.albums import SCENES, play_round, scene
 
 

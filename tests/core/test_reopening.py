@@ -8,7 +8,7 @@ import pytest
 
 from tagripple_core import Album, Locations
 from tagripple_core.library import cache
-from tagripple_core.workflows import facts, pictures, surveying
+from tagripple_core.workflows.scanning import facts, listing, pictures
 from tests.support.albums import make_photo, needs_posix, play_round
 from tests.support.xmp import SUBJECT, listed, xmp
 
@@ -33,7 +33,7 @@ def known(folder, truth):
 
 
 def test_an_unchanged_album_is_neither_read_nor_described_again(folder, known, monkeypatch):
-    monkeypatch.delattr(surveying, "find_photos")
+    monkeypatch.delattr(listing, "find_photos")
     monkeypatch.delattr(pictures, "describe_shots")
     assert everything(folder) == known
 

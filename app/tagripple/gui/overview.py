@@ -25,7 +25,7 @@ class Overview:
 
 
 def glance(album: Album, watcher: Watcher) -> Overview:
-    return _overview(album, album.glance(watcher))
+    return _overview(album, album.glance(watcher, sample=True))
 
 
 def survey(album: Album) -> Overview:

@@ -26,8 +26,8 @@ class Kind(StrEnum):
     UNREADABLE = "unreadable-1"
     TEXT_VECTOR = "text-1"
     LISTED = "listed-1"
-    SAMPLE = "sample-1"
-    GUESSES = "guesses-4"
+    SAMPLE = "sample-2"
+    GUESSES = "guesses-5"
 
 
 CacheEntry = tuple[str, str, bytes]

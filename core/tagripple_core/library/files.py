@@ -45,6 +45,15 @@ class Files:
         )
         return hashlib.sha256(rows or b"").digest()
 
+    def has_any_in(self, folder: str) -> bool:
+        start = os.fsencode(PurePath(folder, "_"))[:-1]
+        sql = "SELECT 1 FROM file WHERE path BETWEEN ? AND ? LIMIT 1"
+        return bool(self._database.query(sql, start, start + b"\xff"))
+
+    def has_any_ending(self, endings: list[str | None]) -> bool:
+        sql = "SELECT 1 FROM file WHERE ending IN (SELECT value FROM json_each(?)) LIMIT 1"
+        return bool(self._database.query(sql, json.dumps(endings)))
+
     def adopt_from_gone_twins(self, ids: Container[int]) -> None:
         """Careful people move a folder by copying it, checking the copy, and deleting the first."""
         decided = "(EXISTS (SELECT 1 FROM answer WHERE file_id = {0}.id) OR EXISTS "

@@ -30,6 +30,11 @@ def without_extension(name: str) -> str:
     return name.rpartition(".")[0]
 
 
+def stem_of(name: str) -> str:
+    """What the files of one shot have in common."""
+    return without_extension(name).lower()
+
+
 def turned(size: tuple[int, int], orientation: int) -> tuple[int, int]:
     """EXIF orientations 5 to 8 swap width and height."""
     return (size[1], size[0]) if orientation >= 5 else size

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from tagripple_core.photos.formats import Kind, kind_of, without_extension
+from tagripple_core.photos.formats import Kind, kind_of, stem_of
 
 _SAME_SHOT = timedelta(seconds=2)
 
@@ -16,9 +16,9 @@ def group_shots(names: Sequence[str], times: Sequence[datetime | None]) -> list[
     by_stem = defaultdict(list)
     for group in groups:
         if kinds[group[0]] == Kind.CAMERA:
-            by_stem[without_extension(names[group[0]]).lower()].append(group)
+            by_stem[stem_of(names[group[0]])].append(group)
     for raw in (file for file, kind in enumerate(kinds) if kind == Kind.RAW):
-        namesakes = by_stem[without_extension(names[raw]).lower()]
+        namesakes = by_stem[stem_of(names[raw])]
         partners = [group for group in namesakes if _could_coincide(times[group[0]], times[raw])]
         if partners:
             partners[0].append(raw)

@@ -6,8 +6,8 @@ from tagripple_core import tags
 from tagripple_core.library.decisions import NO_VERDICTS
 from tagripple_core.progress import Watcher
 from tagripple_core.records import Keyword, Photo, RoundResult, Source, Status, Tag, TagSummary
-from tagripple_core.workflows.listing import Shot
 from tagripple_core.workflows.rounds import FIRST_ROUND_SIZE, LATER_ROUND_SIZE
+from tagripple_core.workflows.scanning.shots import Shot
 from tagripple_core.workflows.settling import settle
 from tagripple_core.workflows.snapshot import Snapshot
 from tagripple_core.workflows.workspace import Workspace
@@ -26,13 +26,13 @@ def status(now: Snapshot) -> Status:
             albums.save_result(album_id, latest)
         results = [*(r for r in results if r.round < latest.round), latest]
     current = Status(
-        photos=len(now.listing.shots),
+        photos=now.listing.total,
         answered=len(now.answered),
         engine=now.index.engine,
         f1=f1,
         rounds=rounds.completed,
         target=now.space.settings().target or DEFAULT_TARGET_F1,
-        pending=len(now.index.pending),
+        pending=now.index.left_out,
         weak_tags=now.guesses.weak_tags if f1 else (),
         results=tuple(results),
         problems=now.index.problems,
@@ -51,8 +51,12 @@ def photos(now: Snapshot, caution: float) -> list[Photo]:
     ]
 
 
-def glance(space: Workspace, watcher: Watcher) -> list[Photo]:
-    listing = space.listing(watcher)
+def glance(space: Workspace, watcher: Watcher, *, sample: bool) -> list[Photo]:
+    listing = (
+        space.scanner.listing_or_sample(watcher, draw=True)
+        if sample
+        else space.scanner.listing(watcher)
+    )
     verdicts = space.verdicts(listing)
     own = (verdicts.get(at, NO_VERDICTS) for at in range(len(listing.shots)))
     return [
@@ -82,7 +86,9 @@ def tag_summaries(now: Snapshot) -> list[TagSummary]:
 
 def vocabulary(space: Workspace) -> list[Keyword]:
     own = space.library.vocabulary.keywords()
-    in_files = Counter(name for shot in space.listing().shots for name in shot.file_tags.keywords)
+    in_files = Counter(
+        name for shot in space.scanner.listing_or_sample().shots for name in shot.file_tags.keywords
+    )
     known = tags.keys(keyword.name for keyword in own)
     others = tags.distinct(name for name, _ in in_files.most_common())
     return [*own, *(Keyword(name) for name in others if tags.key(name) not in known)]

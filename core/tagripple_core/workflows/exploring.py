@@ -16,8 +16,8 @@ def candidates(now: Snapshot, tag: str) -> list[Candidate]:
     key = tags.key(tags.checked(tag))
     chances = {}
     if (column := now.testimony.column(tag)) is not None:
-        with now.guesser.learner() as learner:
-            chances = learner.chances_for_tag(now.testimony, column)
+        with now.tagger() as tagger:
+            chances = tagger.chances_for_tag(now.testimony, column)
     found = []
     for at, shot in enumerate(now.listing.shots):
         if held := [own for own in now.tags_of(at) if tags.is_under(own.name, {key})]:
@@ -34,22 +34,22 @@ def sources(now: Snapshot, file: str, tag: str) -> list[str]:
     at, column = now.listing.find(file), now.testimony.column(tag)
     if column is None or not now.index.has(at):
         return []
-    with now.guesser.learner() as learner:
-        found = learner.sources(now.testimony, at, column)
+    with now.tagger() as tagger:
+        found = tagger.sources(now.testimony, at, column)
     return [now.listing.shots[other].name for other in found if other != at][:_MOST_SOURCES]
 
 
 def stands_for(now: Snapshot, file: str) -> list[str]:
     at = _readable(now, file)
-    with now.guesser.learner() as learner:
-        members = learner.stands_for(at, {*now.answered, *now.rounds.asked})
+    with now.tagger() as tagger:
+        members = tagger.stands_for(at, {*now.answered, *now.rounds.asked})
     return [now.listing.shots[member].name for member in members]
 
 
 def similar(now: Snapshot, file: str, limit: int) -> list[Match]:
     at = _readable(now, file)
-    with now.guesser.learner() as learner:
-        return _matches(now, learner.similar(at, limit))
+    with now.tagger() as tagger:
+        return _matches(now, tagger.similar(at, limit))
 
 
 def search(now: Snapshot, text: str) -> list[Match]:
@@ -61,9 +61,9 @@ def search(now: Snapshot, text: str) -> list[Match]:
         )
     if not now.index.readable:
         return []
-    with now.guesser.learner() as learner:
-        assert learner.words
-        rows = learner.words.search(text)
+    with now.tagger() as tagger:
+        assert tagger.words
+        rows = tagger.words.search(text)
     return _matches(now, {now.index.readable[row]: score for row, score in rows.items()})
 
 

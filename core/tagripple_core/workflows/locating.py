@@ -18,11 +18,11 @@ from tagripple_core.locating.locator import Locator, TooFewExamplesError, check_
 from tagripple_core.locating.supervision import Examples, Supervision
 from tagripple_core.progress import Watcher
 from tagripple_core.records import Located
-from tagripple_core.workflows.batches import fill_cache
-from tagripple_core.workflows.listing import Shot
-from tagripple_core.workflows.marking import Placed, as_array, as_box
 from tagripple_core.workflows.models import fetch_models
-from tagripple_core.workflows.pictures import picture
+from tagripple_core.workflows.placing import Placed, as_array, as_box
+from tagripple_core.workflows.scanning.batches import fill_cache
+from tagripple_core.workflows.scanning.pictures import picture
+from tagripple_core.workflows.scanning.shots import Shot
 from tagripple_core.workflows.snapshot import Snapshot
 
 

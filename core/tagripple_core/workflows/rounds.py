@@ -7,7 +7,8 @@ from typing import NamedTuple
 from tagripple_core.errors import TagrippleError
 from tagripple_core.library.albums import Albums, Exemplar, State
 from tagripple_core.records import Round
-from tagripple_core.workflows.guessing import Guesser
+from tagripple_core.workflows.guessing.guesser import Guesser
+from tagripple_core.workflows.scanning.indexing import Index
 
 FIRST_ROUND_SIZE = 20
 LATER_ROUND_SIZE = 10
@@ -24,12 +25,17 @@ class Rounds:
     """The rounds as they stand, for one set of answered photos. Photos are listing positions."""
 
     def __init__(
-        self, albums: Albums, album_id: int, guesser: Guesser, answered: Collection[int]
+        self,
+        albums: Albums,
+        album_id: int,
+        guesser: Guesser,
+        index: Index,
+        answered: Collection[int],
     ) -> None:
         self._albums, self._album_id = albums, album_id
-        self._guesser, self._answered = guesser, answered
-        self._shots = guesser.index.listing.shots
-        positions = guesser.index.listing.by_file_id
+        self._guesser, self._index, self._answered = guesser, index, answered
+        self._shots = index.listing.shots
+        positions = index.listing.by_file_id
         self._rounds = [
             [
                 _Entry(positions[e.file_id], e.blind, e.state)
@@ -101,17 +107,17 @@ class Rounds:
 
     def _usual_size(self) -> int:
         """Twenty photos cannot stand for 60,000, so rounds grow with the root of a large album."""
-        growth = max(int(math.sqrt(len(self._shots) / _PHOTOS_FOR_USUAL_ROUNDS)), 1)
+        growth = max(int(math.sqrt(self._index.listing.total / _PHOTOS_FOR_USUAL_ROUNDS)), 1)
         return growth * (FIRST_ROUND_SIZE if self.is_first else LATER_ROUND_SIZE)
 
     def _choose(self, count: int, queue: list[_Entry], *, checked: bool) -> list[_Entry]:
         everywhere = [entry for entries in self._rounds for entry in entries]
         taken = {*self._answered, *(e.photo for e in [*queue, *self._waiting(everywhere, "asked")])}
         skipped = {entry.photo for entry in everywhere if entry.state == "skipped"}
-        if count <= 0 or (taken | skipped).issuperset(self._guesser.index.readable):
+        if count <= 0 or (taken | skipped).issuperset(self._index.readable):
             return []
-        with self._guesser.learner() as learner:
-            exemplars, blind = learner.choose(taken, skipped, count, checked=checked)
+        with self._guesser.tagger(self._index) as tagger:
+            exemplars, blind = tagger.choose(taken, skipped, count, checked=checked)
         entries = [_Entry(photo, blind=False, state="asked") for photo in exemplars]
         # Spread through the round, so that a round that is made smaller keeps some of them.
         for number, photo in enumerate(blind):
@@ -137,5 +143,5 @@ class Rounds:
             for entry in entries
             if entry.state == state
             and entry.photo not in self._answered
-            and self._guesser.index.has(entry.photo)
+            and self._index.has(entry.photo)
         ]

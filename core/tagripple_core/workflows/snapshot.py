@@ -1,41 +1,49 @@
 """An indexed album at one moment. Whatever is read from one snapshot is consistent."""
 
+from contextlib import AbstractContextManager
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from tagripple_core import tags
 from tagripple_core.library.decisions import NO_VERDICTS
 from tagripple_core.records import Tag
-from tagripple_core.workflows.guesses import Guesses
-from tagripple_core.workflows.guessing import Guesser
+from tagripple_core.workflows.guessing.guesses import Guesses
+from tagripple_core.workflows.guessing.testimony import Testimony
 from tagripple_core.workflows.rounds import Rounds
+from tagripple_core.workflows.scanning.indexing import Index
 from tagripple_core.workflows.settling import settle
-from tagripple_core.workflows.testimony import Testimony
 from tagripple_core.workflows.workspace import Workspace
 from tagripple_core.xmp.file_tags import FileTags
+
+if TYPE_CHECKING:
+    from tagripple_core.workflows.guessing.album_tagger import AlbumTagger
 
 
 class Snapshot:
     """Photos go by their position in the listing."""
 
-    def __init__(self, space: Workspace, guesser: Guesser | None = None) -> None:
+    def __init__(self, space: Workspace, index: Index | None = None) -> None:
         self.space = space
-        self.guesser = guesser or space.guesser()
-        self.index = self.guesser.index
+        self.index = index or space.scanner.index()
         self.listing = self.index.listing
         self.verdicts = space.verdicts(self.listing)
         self.answered = {at for at, own in self.verdicts.items() if own.answer}
 
     @cached_property
     def rounds(self) -> Rounds:
-        return Rounds(self.space.library.albums, self.space.id, self.guesser, self.answered)
+        space = self.space
+        return Rounds(space.library.albums, space.id, space.guesser, self.index, self.answered)
 
     @cached_property
     def testimony(self) -> Testimony:
-        return self.space.testimony(self.index, self.verdicts, self.rounds.blind)
+        return self.space.guesser.testimony(self.index, self.verdicts, self.rounds.blind)
 
     @cached_property
     def guesses(self) -> Guesses:
-        return self.guesser.guesses(self.testimony)
+        return self.space.guesser.guesses(self.index, self.testimony)
+
+    def tagger(self) -> "AbstractContextManager[AlbumTagger]":
+        return self.space.guesser.tagger(self.index)
 
     def tags_of(
         self, at: int, caution: float = 0, in_files: FileTags | None = None

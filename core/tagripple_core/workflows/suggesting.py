@@ -34,9 +34,9 @@ def suggestions(now: Snapshot, file: str) -> Suggestions:
 
 
 def _offers(now: Snapshot, at: int, guessing: bool) -> Iterator[str]:
-    with now.guesser.learner() as learner:
-        chances = learner.chances_for_photo(now.testimony, at) if guessing else {}
-        words, row = learner.words, learner.row(at)
+    with now.tagger() as tagger:
+        chances = tagger.chances_for_photo(now.testimony, at) if guessing else {}
+        words, row = tagger.words, tagger.row(at)
     likely = (name for name, chance in chances.items() if chance >= _LEAST_CHANCE)
     yield from sorted(likely, key=lambda name: -chances[name])
     yield from _from_other_albums(now, at)
@@ -47,7 +47,7 @@ def _offers(now: Snapshot, at: int, guessing: bool) -> Iterator[str]:
 
 def _from_other_albums(now: Snapshot, at: int) -> list[str]:
     """The tags of the most similar photos that the user has tagged elsewhere."""
-    from tagripple_core.workflows.vectors import load_looks
+    from tagripple_core.workflows.guessing.vectors import load_looks
 
     cache, encoders = now.space.cache, ENGINES[now.index.engine]
     examples = now.space.library.decisions.examples(list(now.listing.by_file_id), _MOST_EXAMPLES)

@@ -11,14 +11,14 @@ from tagripple_core.xmp.ledger import Ledger
 from tagripple_core.xmp.packet import Packet
 
 
-class Edit(NamedTuple):
+class KeywordChange(NamedTuple):
     added: tuple[str, ...]
     removed: tuple[str, ...]
 
 
 def apply_tags(
     sidecar: Packet, wanted: tuple[Tag, ...], in_files: FileTags, embedded: Sequence[str]
-) -> Edit | None:
+) -> KeywordChange | None:
     """Edit the sidecar to hold `wanted`, or return None if we have nothing to tell it.
 
     `wanted` includes the keywords that others wrote and the user has not rejected. `in_files`
@@ -52,7 +52,9 @@ def apply_tags(
     fields.add_keywords(sidecar, names)
     ledger.write(sidecar)
     held_keys = tags.keys(held) - tags.keys(removed)
-    return Edit(tuple(name for name in names if tags.key(name) not in held_keys), tuple(removed))
+    return KeywordChange(
+        tuple(name for name in names if tags.key(name) not in held_keys), tuple(removed)
+    )
 
 
 def _next_ledger(

@@ -28,8 +28,11 @@ class Packet:
     """Properties are named as `dc:subject`. One may stand as an attribute or as an element, in
     any of several descriptions; all of those are read and edited where they stand."""
 
-    def __init__(self, data: bytes) -> None:
-        parser = etree.XMLParser(resolve_entities=False, no_network=True, strip_cdata=False)
+    def __init__(self, data: bytes, *, salvage: bool = False) -> None:
+        """With `salvage`, damaged XML gives what can be made of it."""
+        parser = etree.XMLParser(
+            resolve_entities=False, no_network=True, strip_cdata=False, recover=salvage
+        )
         try:
             # Embedded packets are often padded with zeros, which in UTF-16 are part of the text.
             root = etree.fromstring(data if b"\0" in data[:4] else data.rstrip(b"\0"), parser)

@@ -53,7 +53,7 @@ def test_backups_roll(folder, home):
 _CRASHING_SCAN = """
 import os, sys
 from tagripple_core import Album
-from tagripple_core.workflows import pictures
+from tagripple_core.workflows.scanning import pictures
 pictures.decode = lambda *_: os._exit(11)
 Album(sys.argv[1]).scan()
 """

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tagripple_core.photos.finding import find_photos
+from tagripple_core.photos.sidecars import find_photos
 from tagripple_core.photos.walking import walk
 from tagripple_core.progress import UNWATCHED
 from tests.support.albums import needs_posix

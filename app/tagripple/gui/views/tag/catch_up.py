@@ -84,7 +84,7 @@ class CatchUpDialog(QDialog):
 
 def _answered_without(name: str, album: Album) -> Sheet:
     """Those that look most like a photo with the tag come first."""
-    answered = [photo for photo in album.glance() if photo.answered]
+    answered = [photo for photo in album.glance(sample=True) if photo.answered]
     holders = [photo.file for photo in answered if photo.has(name) and not photo.problem]
     scores = {m.file: m.score for file in holders[:1] for m in album.similar(file, _MOST_COMPARED)}
     others = sorted((p for p in answered if not p.has(name)), key=lambda p: -scores.get(p.file, -1))

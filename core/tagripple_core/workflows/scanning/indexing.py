@@ -1,6 +1,7 @@
 """The second step of a scan: decoding each photo once, for its thumbnail and its features."""
 
 import hashlib
+import heapq
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,10 +14,8 @@ from tagripple_core.features.neural.models import ModelError
 from tagripple_core.library.cache import Cache, Kind
 from tagripple_core.progress import Watcher
 from tagripple_core.records import Problem
-from tagripple_core.workflows.listing import Listing, Shot
 from tagripple_core.workflows.models import fetch_models
-
-FIRST_SAMPLE = 1000
+from tagripple_core.workflows.scanning.shots import FIRST_SAMPLE, Listing, Shot
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,11 @@ class Index:
     @cached_property
     def readable_shots(self) -> list[Shot]:
         return [self.listing.shots[at] for at in self.readable]
+
+    @property
+    def left_out(self) -> int:
+        """How many photos are still to be listed or indexed."""
+        return len(self.pending) + self.listing.unlisted
 
     @property
     def problems(self) -> tuple[Problem, ...]:
@@ -74,7 +78,7 @@ def _remembered_indexes(
     listing: Listing, engine: str, cache: Cache, models: Path, watcher: Watcher
 ) -> Iterator[Index]:
     """A complete index is noted, which spares asking the cache about each photo next time."""
-    inputs = listing.stamp and listing.stamp + repr([*Kind, *ENGINES[engine]]).encode()
+    inputs = listing.digest and listing.digest + repr([*Kind, *ENGINES[engine]]).encode()
     if inputs and (stored := cache.recall(Kind.INDEX, listing.folder, inputs)):
         yield Index(listing, engine, *msgpack.decode(stored, type=tuple[str, dict[int, str]]))
         return
@@ -96,7 +100,7 @@ def _indexes(
     waiting = shots.keys() - failures.keys() - set.intersection(*described.values())
 
     def describe(keys: Collection[str]) -> None:
-        from tagripple_core.workflows.pictures import describe_shots
+        from tagripple_core.workflows.scanning.pictures import describe_shots
 
         done_before = len(shots) - len(waiting)
         jobs = [
@@ -127,8 +131,9 @@ def _indexes(
         return Index(listing, engine, digest, unreadable, frozenset(pending))
 
     if len(waiting) > 2 * FIRST_SAMPLE:
-        # The same order as the engine's own sample, so that round 1 is drawn from within that.
-        describe(waiting.intersection(sorted(shots)[:FIRST_SAMPLE]))
+        lacking = FIRST_SAMPLE - (len(shots) - len(waiting))
+        if drawn := heapq.nsmallest(lacking, waiting, key=lambda key: shots[key].lot):
+            describe(set(drawn))
         yield index()
     if waiting:
         describe(set(waiting))

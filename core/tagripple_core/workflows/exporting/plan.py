@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tagripple_core.errors import TagrippleError, is_passing, reason
-from tagripple_core.photos.finding import PhotoFile
 from tagripple_core.photos.formats import without_extension
+from tagripple_core.photos.sidecars import PhotoFile
 from tagripple_core.records import Problem, SidecarChange, Source, Tag
-from tagripple_core.workflows.facts import embedded_packet
-from tagripple_core.workflows.listing import Shot
+from tagripple_core.workflows.scanning.embedded import embedded_packet
+from tagripple_core.workflows.scanning.shots import Shot
 from tagripple_core.xmp import files
-from tagripple_core.xmp.editing import Edit, apply_tags
+from tagripple_core.xmp.editing import KeywordChange, apply_tags
 from tagripple_core.xmp.file_tags import FileTags
 from tagripple_core.xmp.packet import Packet
 from tagripple_core.xmp.regions import Corners, apply_boxes
@@ -79,7 +79,7 @@ def plan_shot(
             edit = apply_tags(packet, wanted, known, shot.embedded_keywords)
             orientation = shot.orientations[shot.files.index(sidecar.owner)]
             if apply_boxes(packet, [tag.name for tag in wanted], boxes, orientation):
-                edit = edit or Edit((), ())
+                edit = edit or KeywordChange((), ())
             path = files.writable(sidecar.path) if edit else sidecar.path
         except (OSError, TagrippleError) as error:
             plan.failed.append(Problem(sidecar.name, reason(error)))

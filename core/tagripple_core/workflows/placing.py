@@ -1,20 +1,18 @@
-"""The user's boxes and centre points, and the boxes that a photo has as a result."""
+"""A photo's boxes, from the user's marks and from what was found."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from tagripple_core import tags
 from tagripple_core.arrays import Floats
-from tagripple_core.errors import TagrippleError
 from tagripple_core.library.decisions import NO_VERDICTS
 from tagripple_core.library.shapes import Marked, Shape
 from tagripple_core.locating.boxes import overlaps
-from tagripple_core.records import Action, Box, Marks
-from tagripple_core.workflows.deciding import accept, with_verdicts
-from tagripple_core.workflows.listing import Shot
+from tagripple_core.records import Box, Marks
+from tagripple_core.workflows.scanning.shots import Shot
 from tagripple_core.workflows.settling import claims
 from tagripple_core.workflows.workspace import Workspace
 
@@ -28,27 +26,6 @@ class Placed(NamedTuple):
     score: float | None
 
 
-def mark(space: Workspace, marks: Iterable[Marks]) -> None:
-    """Each replaces the earlier marks for its photo and tag. A box or a centre accepts the tag."""
-    merged: dict[tuple[str, str], tuple[str, Marked]] = {}
-    for own in marks:
-        shot, name = space.shot(own.file), tags.checked(own.tag)
-        _, so_far = merged.get((shot.name, tags.key(name)), (name, Marked()))
-        if any(len(box) != 4 for box in (*own.boxes, *own.rejected)) or any(
-            len(c) != 2 for c in own.centres
-        ):
-            raise TagrippleError(f"In {shot.name}, a box needs four numbers and a centre two.")
-        lists = zip(so_far, (own.boxes, own.centres, own.rejected), strict=True)
-        joined = ([*old, *(_in_fractions(shot, shape) for shape in new)] for old, new in lists)
-        merged[shot.name, tags.key(name)] = name, Marked(*joined)
-    with space.library.journal.edit(space.id, Action.MARK) as editor:
-        photos = with_verdicts(space, [file for file, _ in merged])
-        for (shot, earlier), (name, marked) in zip(photos, merged.values(), strict=True):
-            editor.mark(shot.ids, name, marked)
-            if marked.boxes or marked.centres:
-                accept(editor, shot.ids, earlier, name)
-
-
 def marks_of(space: Workspace, file: str) -> list[Marks]:
     shot = space.shot(file)
     return [
@@ -59,7 +36,7 @@ def marks_of(space: Workspace, file: str) -> list[Marks]:
 
 
 def boxes(space: Workspace, file: str | None, tag: str | None) -> list[Box]:
-    shots = space.listing().shots if file is None else [space.shot(file)]
+    shots = space.scanner.listing_or_sample().shots if file is None else [space.shot(file)]
     return [
         as_box(shots[at], name, one)
         for at, own in sorted(placed_boxes(space, shots).items())
@@ -121,22 +98,6 @@ def _combined(marked: Marked, found: list[Shape]) -> list[Placed]:
         *(Placed(box, None) for box in marked.boxes),
         *(Placed(box[:4], box[4]) for box in found),
     ]
-
-
-def _in_fractions(shot: Shot, shape: Shape) -> list[float]:
-    if shot.size is None:
-        raise TagrippleError(f"Cannot mark {shot.name}, whose size is not known.")
-    width, height = shot.size
-    fractions = [value / side for value, side in zip(shape, (width, height) * 2, strict=False)]
-    numbers = ", ".join(f"{value:g}" for value in shape)
-    what = f"The {'box' if len(shape) == 4 else 'point'} {numbers} in {shot.name}"
-    if not all(0 <= fraction <= 1 for fraction in fractions):
-        raise TagrippleError(f"{what} is outside the photo, which is {width} × {height} upright.")
-    if len(shape) == 4 and (shape[2] - shape[0] < 1 or shape[3] - shape[1] < 1):
-        raise TagrippleError(
-            f"{what} is empty: right must exceed left, and bottom must exceed top."
-        )
-    return fractions
 
 
 def _in_pixels(shot: Shot, shape: Shape) -> tuple[int, ...]:

@@ -13,8 +13,8 @@ from tagripple_core.features.neural.keywords import everyday_keywords, everyday_
 from tagripple_core.features.neural.relevance import relevant
 from tagripple_core.features.neural.text import SiglipTextEncoder
 from tagripple_core.library.cache import Cache, CacheEntry, Kind
-from tagripple_core.workflows.batches import fill_cache
-from tagripple_core.workflows.vectors import load_vectors
+from tagripple_core.workflows.guessing.vectors import load_vectors
+from tagripple_core.workflows.scanning.batches import fill_cache
 
 
 class Words:

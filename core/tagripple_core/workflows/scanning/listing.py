@@ -9,14 +9,17 @@ from msgspec import msgpack
 from tagripple_core.library.cache import Cache, Kind
 from tagripple_core.library.decisions import FileIds
 from tagripple_core.library.files import Files, Sighting
-from tagripple_core.photos.finding import PhotoFile, find_photos
+from tagripple_core.photos.formats import stem_of
 from tagripple_core.photos.pairs import group_shots
-from tagripple_core.photos.walking import Walk, walk
+from tagripple_core.photos.sidecars import PhotoFile, drawn_by_lot, find_photos
+from tagripple_core.photos.walking import walk
 from tagripple_core.progress import Watcher
 from tagripple_core.records import Problem
-from tagripple_core.workflows.facts import FactReader, PhotoFacts, SidecarFacts
-from tagripple_core.workflows.listing import Listing, Shot
+from tagripple_core.workflows.scanning.facts import FactReader, PhotoFacts, SidecarFacts
+from tagripple_core.workflows.scanning.shots import FIRST_SAMPLE, Listing, Shot
 from tagripple_core.xmp.file_tags import FileTags
+
+_LEAST_TO_SAMPLE = 4
 
 _Contents = tuple[list[Shot], list[Problem]]
 
@@ -26,24 +29,46 @@ def list_folder(
 ) -> Listing:
     found = walk(folder, watcher)
     on_disk, paths = found.digest(), [own.path for own in found.folders]
-    stamp = on_disk + known.digest(paths)
-    if previous and previous.stamp == stamp:
+    digest = on_disk + known.digest(paths)
+    if previous and previous.digest == digest:
         return previous
-    if stored := cache.recall(Kind.LISTING, folder, stamp):
+    if stored := cache.recall(Kind.LISTING, folder, digest):
         shots, problems = msgpack.decode(stored, type=_Contents)
-        return Listing(folder, shots, problems, stamp)
+        return Listing(folder, shots, problems, digest)
 
-    contents = _read(found, known, reader := FactReader(cache, watcher))
-    if reader.failures:
-        return Listing(folder, *contents, stamp=None)
-    stamp = on_disk + known.digest(paths)  # The library has now met the new files.
+    reader = FactReader(cache, watcher)
+    contents = _read(find_photos(found), known, reader, found.problems)
+    if reader.has_failed:
+        return Listing(folder, *contents, digest=None)
+    digest = on_disk + known.digest(paths)  # The library has now met the new files.
     with suppress(UnicodeEncodeError):  # With a name that is not text, each start reads the facts.
-        cache.keep(Kind.LISTING, folder, stamp, msgpack.encode(contents))
-    return Listing(folder, *contents, stamp)
+        cache.keep(Kind.LISTING, folder, digest, msgpack.encode(contents))
+    return Listing(folder, *contents, digest)
 
 
-def _read(found: Walk, known: Files, reader: FactReader) -> _Contents:
+def list_sample(folder: Path, known: Files, cache: Cache, watcher: Watcher) -> Listing | None:
+    """A start on a large folder that is new to the library, where reading all would take minutes.
+
+    Where the library knows any of the files, only all of them together show what has moved.
+    """
+    if known.has_any_in(str(folder)):
+        return None
+    found = walk(folder, watcher)
     photos = find_photos(found)
+    total = len({stem_of(photo.file.name) for photo in photos})
+    if total < _LEAST_TO_SAMPLE * FIRST_SAMPLE:
+        return None
+    drawn, reader = drawn_by_lot(photos, FIRST_SAMPLE), FactReader(cache, watcher)
+    facts = reader.photos([photo.file for photo in drawn]).values()
+    if known.has_any_ending([own.ending for own in facts]):
+        return None
+    shots, problems = _read(drawn, known, reader, found.problems)
+    return Listing(folder, shots, problems, digest=None, unlisted=max(total - len(shots), 1))
+
+
+def _read(
+    photos: list[PhotoFile], known: Files, reader: FactReader, problems: list[Problem]
+) -> _Contents:
     by_name = reader.photos([photo.file for photo in photos])
     sidecars = reader.sidecars([sidecar for photo in photos for sidecar in photo.sidecars])
     names = [photo.file.name for photo in photos]
@@ -64,7 +89,7 @@ def _read(found: Walk, known: Files, reader: FactReader) -> _Contents:
         for group in group_shots(names, [_time(own.taken) for own in facts])
     ]
     unread = sorted((name, own.problem) for name, own in sidecars.items() if own.problem)
-    return shots, [*found.problems, *(Problem(*pair) for pair in unread)]
+    return shots, [*problems, *(Problem(*pair) for pair in unread)]
 
 
 def _shot(

@@ -6,8 +6,8 @@ from tagripple_core import tags
 from tagripple_core.errors import TagrippleError, reason
 from tagripple_core.progress import Watcher
 from tagripple_core.records import ExportReport, Problem, SidecarChange, Tag
-from tagripple_core.workflows.facts import iptc_keys
-from tagripple_core.workflows.listing import Shot
+from tagripple_core.workflows.scanning.embedded import iptc_keys
+from tagripple_core.workflows.scanning.shots import Shot
 from tagripple_core.workflows.snapshot import Snapshot
 from tagripple_core.workflows.workspace import Workspace
 from tagripple_core.xmp import fields, files
@@ -24,7 +24,7 @@ def write_copies(
         raise TagrippleError("The folder for copies must be outside the album.")
     if folder.exists() and not folder.is_dir():
         raise TagrippleError(f"{folder} is not a folder.")
-    now = Snapshot(space, space.scan(watcher))
+    now = Snapshot(space, space.scanner.scan(watcher))
     shots = now.listing.shots
     changes, failed, unchanged, not_jpeg = [], [], 0, 0
     if not dry_run:

@@ -10,8 +10,8 @@ from tagripple_core.errors import TagrippleError, is_passing, reason
 from tagripple_core.features.engines import Encoder
 from tagripple_core.library.cache import Cache, CacheEntry, Kind
 from tagripple_core.photos.decoding import decode, encode_thumbnail
-from tagripple_core.workflows.batches import fill_cache
-from tagripple_core.workflows.listing import Shot
+from tagripple_core.workflows.scanning.batches import fill_cache
+from tagripple_core.workflows.scanning.shots import Shot
 
 _SIDE = 320
 """Of thumbnails, and the least that features are made from. A phone's HEIC has a preview of just

@@ -1,4 +1,4 @@
-"""Which photos a folder holds, and what their files say."""
+"""The records of a folder's photos, and finding one by name."""
 
 import os
 import posixpath
@@ -13,11 +13,14 @@ from msgspec import Struct, structs
 
 from tagripple_core.errors import TagrippleError
 from tagripple_core.library.decisions import FileIds
-from tagripple_core.photos.finding import PhotoFile
 from tagripple_core.photos.formats import turned
+from tagripple_core.photos.sidecars import PhotoFile
 from tagripple_core.records import Problem
-from tagripple_core.workflows.facts import PhotoFacts
+from tagripple_core.workflows.scanning.facts import PhotoFacts
 from tagripple_core.xmp.file_tags import NO_TAGS, FileTags
+
+FIRST_SAMPLE = 1000
+"""How many photos of a large new album are enough for round 1."""
 
 
 class Shot(Struct, frozen=True, array_like=True, gc=False):
@@ -48,6 +51,11 @@ class Shot(Struct, frozen=True, array_like=True, gc=False):
         return Path(self.files[0].file.path)
 
     @property
+    def lot(self) -> int:
+        """Samples of a large album are drawn by this, so that each holds the smaller ones."""
+        return min(own.file.lot for own in self.files)
+
+    @property
     def picture_key(self) -> str:
         """Names the pixels in the cache, wherever the file is moved."""
         return f"{self.facts.content}{self.new_orientation or ''}"
@@ -68,8 +76,14 @@ class Listing:
     shots: list[Shot]
     problems: list[Problem]
     """Folders and sidecars that could not be read."""
-    stamp: bytes | None
+    digest: bytes | None
     """Stands for all that it was made from. None if another try might give another listing."""
+    unlisted: int = 0
+    """About how many more photos there are, if this is only a sample."""
+
+    @property
+    def total(self) -> int:
+        return len(self.shots) + self.unlisted
 
     def find(self, path: str | os.PathLike[str]) -> int:
         """The position of the photo with this file, however the path was typed."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tagripple_core import tags
 from tagripple_core.library.decisions import NO_VERDICTS, Basis, Verdicts
-from tagripple_core.workflows.indexing import Index
+from tagripple_core.workflows.scanning.indexing import Index
 from tagripple_core.workflows.settling import claims
 
 MOST_FILE_KEYWORDS = 1000

@@ -8,8 +8,8 @@ from tagripple_core.errors import TagrippleError
 from tagripple_core.library.decisions import Basis, Verdicts
 from tagripple_core.library.journal import Editor
 from tagripple_core.records import Action, Source, Suggestions
-from tagripple_core.workflows.deciding import accept, several, with_verdicts
-from tagripple_core.workflows.listing import Shot
+from tagripple_core.workflows.editing.deciding import accept, several, with_verdicts
+from tagripple_core.workflows.scanning.shots import Shot
 from tagripple_core.workflows.snapshot import Snapshot
 from tagripple_core.workflows.workspace import Workspace
 

@@ -2,19 +2,21 @@
 
 from tagripple_core.library.journal import Step
 from tagripple_core.records import Edit, History
-from tagripple_core.workflows.listing import Listing
+from tagripple_core.workflows.scanning.shots import Listing
 from tagripple_core.workflows.workspace import Workspace
 
 
 def history(space: Workspace) -> History:
-    listing = space.listing()
+    listing = space.scanner.listing_or_sample()
     steps = (space.library.journal.next_step(space.id, undone=undone) for undone in (False, True))
     undo, redo = (_described(listing, step) for step in steps)
     return History(undo, redo, space.library.exports.latest(space.id) is not None)
 
 
 def reverse(space: Workspace, *, undone: bool) -> Edit | None:
-    listing = space.listing()  # First, since it finds the history of an album that has moved.
+    listing = (
+        space.scanner.listing_or_sample()
+    )  # First, since it finds the history of an album that has moved.
     return _described(listing, space.library.journal.reverse(space.id, undone=undone))
 
 

@@ -7,7 +7,7 @@ from tagripple_core.errors import TagrippleError
 from tagripple_core.library.decisions import NO_VERDICTS, FileIds, Verdicts
 from tagripple_core.library.journal import Editor
 from tagripple_core.records import Action
-from tagripple_core.workflows.listing import Shot
+from tagripple_core.workflows.scanning.shots import Shot
 from tagripple_core.workflows.workspace import Workspace
 
 

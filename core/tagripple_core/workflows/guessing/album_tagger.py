@@ -15,21 +15,22 @@ from tagripple_core.tagging.cues import Cues
 from tagripple_core.tagging.evidence import Evidence
 from tagripple_core.tagging.inference import Inference
 from tagripple_core.tagging.names import NameMatches
+from tagripple_core.tagging.recipe import RECIPE
 from tagripple_core.tagging.sampling import Sample
 from tagripple_core.tagging.tagger import Tagger
-from tagripple_core.workflows.guesses import Guesses
-from tagripple_core.workflows.indexing import Index
+from tagripple_core.workflows.guessing.guesses import Guesses
+from tagripple_core.workflows.guessing.testimony import Cells, Testimony
+from tagripple_core.workflows.guessing.vectors import load_cues
 from tagripple_core.workflows.latest import Latest
-from tagripple_core.workflows.testimony import Cells, Testimony
-from tagripple_core.workflows.vectors import load_cues
+from tagripple_core.workflows.scanning.indexing import Index
 
 if TYPE_CHECKING:
-    from tagripple_core.workflows.words import Words
+    from tagripple_core.workflows.guessing.words import Words
 
 _WEAK_F1, _WEAK_TAGS_NAMED = 0.6, 6
 
 
-class Learner:
+class AlbumTagger:
     """Photos go in and out as positions in the listing; the arrays have the readable ones."""
 
     def __init__(self, index: Index, cache: Cache, models: Path) -> None:
@@ -43,7 +44,7 @@ class Learner:
     def words(self) -> "Words | None":
         if LANGUAGE not in self._encoders:
             return None
-        from tagripple_core.workflows.words import Words
+        from tagripple_core.workflows.guessing.words import Words
 
         return Words(self._keys, self._cache, self._models)
 
@@ -103,8 +104,10 @@ class Learner:
     @cached_property
     def _tagger(self) -> Tagger:
         def draw() -> bytes:
-            # Fingerprints are as good as random, and keep a sample stable as the album grows.
-            return Sample.draw(self._cues, np.argsort(self._keys, kind="stable")).to_bytes()
+            # The lots say which photos are sampled. Fingerprints are as good as random too.
+            lots = np.array([shot.lot for shot in self._index.readable_shots])
+            left_out = lots > np.sort(lots)[: RECIPE.sample_size][-1]
+            return Sample.draw(self._cues, np.lexsort((self._keys, left_out))).to_bytes()
 
         folder, digest = self._index.listing.folder, self._index.digest.encode()
         return Tagger(Sample.from_bytes(self._cache.remember(Kind.SAMPLE, folder, digest, draw)))

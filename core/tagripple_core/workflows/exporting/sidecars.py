@@ -9,8 +9,8 @@ from tagripple_core.errors import TagrippleError, reason
 from tagripple_core.library.exports import Entry
 from tagripple_core.progress import Watcher
 from tagripple_core.records import ExportReport, Problem, SidecarChange
-from tagripple_core.workflows.export_plan import Plan, Write, plan_shot
-from tagripple_core.workflows.marking import corners_to_export, placed_boxes
+from tagripple_core.workflows.exporting.plan import Plan, Write, plan_shot
+from tagripple_core.workflows.placing import corners_to_export, placed_boxes
 from tagripple_core.workflows.snapshot import Snapshot
 from tagripple_core.workflows.workspace import Workspace
 from tagripple_core.xmp import files
@@ -25,7 +25,7 @@ _WRITERS = 16  # They mostly wait for the disk, which can serve several flushes 
 
 class Export:
     def __init__(self, space: Workspace, target: Target, caution: float, watcher: Watcher) -> None:
-        self._now = Snapshot(space, space.scan(watcher))
+        self._now = Snapshot(space, space.scanner.scan(watcher))
         self._shots = self._now.listing.shots
         self._boxes = placed_boxes(space, self._shots)
         self._space, self._target, self._caution, self._watcher = space, target, caution, watcher
@@ -43,7 +43,7 @@ class Export:
             for batch in _batches(range(len(self._shots)), "Writing sidecars", self._watcher):
                 plans += self._write_batch(batch, export_id)
         finally:
-            self._space.sidecars_changed()
+            self._space.scanner.sidecars_changed()
         exports.prune(self._space.id)
         return self._report(plans)
 
@@ -83,7 +83,7 @@ class Export:
 
 def undo_export(space: Workspace, watcher: Watcher, *, dry_run: bool) -> ExportReport:
     """Restore the sidecars of the latest export, but for those that were edited since."""
-    space.listing(watcher)  # Finds the exports of an album that has moved.
+    space.scanner.listing(watcher)  # Finds the exports of an album that has moved.
     exports = space.library.exports
     if (export_id := exports.latest(space.id)) is None:
         raise TagrippleError("There is no export to undo.")
@@ -107,7 +107,7 @@ def undo_export(space: Workspace, watcher: Watcher, *, dry_run: bool) -> ExportR
         for batch in _batches(entries, "Restoring sidecars", watcher):
             _on_disk(restore, batch)
     finally:
-        space.sidecars_changed()
+        space.scanner.sidecars_changed()
     if not dry_run:
         exports.forget(export_id, finished)
     return ExportReport(

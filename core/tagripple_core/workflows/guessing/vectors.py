@@ -12,7 +12,7 @@ from tagripple_core.features.engines import PAPER, Encoder
 from tagripple_core.features.normalising import normalise_paper
 from tagripple_core.library.cache import Cache
 from tagripple_core.tagging.cues import Cues, centred_looks
-from tagripple_core.workflows.listing import Shot
+from tagripple_core.workflows.scanning.shots import Shot
 
 
 def load_vectors(cache: Cache, kind: str, keys: Sequence[str]) -> Floats:

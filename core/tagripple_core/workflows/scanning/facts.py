@@ -1,25 +1,23 @@
 """What is read from a photo file or a sidecar once, and then comes from the cache."""
 
 import os
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from msgspec import Struct, msgpack
 
-from tagripple_core import tags
 from tagripple_core.errors import TagrippleError, is_passing, reason
 from tagripple_core.library.cache import Cache, CacheEntry, Kind
 from tagripple_core.library.crash_guard import CrashGuard
-from tagripple_core.photos import iptc
 from tagripple_core.photos.capture_time import first_capture_time
-from tagripple_core.photos.finding import File
 from tagripple_core.photos.fingerprint import fingerprint
+from tagripple_core.photos.sidecars import File
 from tagripple_core.progress import Watcher
-from tagripple_core.workflows.batches import fill_cache
-from tagripple_core.xmp import fields, files
+from tagripple_core.workflows.scanning.batches import fill_cache
+from tagripple_core.workflows.scanning.embedded import embedded_keywords, embedded_packet
+from tagripple_core.xmp import files
 from tagripple_core.xmp.file_tags import FileTags, capture_times, orientation
 from tagripple_core.xmp.packet import Packet
 
@@ -52,8 +50,8 @@ class FactReader:
 
     def __init__(self, cache: Cache, watcher: Watcher) -> None:
         self._cache, self._watcher = cache, watcher
-        self.failures: dict[str, str] = {}
-        """Why some files could not be opened. Those are tried again next time."""
+        self.has_failed = False
+        """Whether a file could not be opened. Such a file is tried again next time."""
 
     def photos(self, wanted: list[File]) -> dict[str, PhotoFacts]:
         read = partial(_read_photo, self._cache.crash_guard)
@@ -81,7 +79,7 @@ class FactReader:
             try:
                 facts[file.name] = read(Path(file.path))
             except OSError as error:
-                self.failures[file.name] = reason(error)
+                self.has_failed = True
                 facts[file.name] = record(problem=reason(error))
                 return []
             return [(kind, key, msgpack.encode(facts[file.name]))]
@@ -90,14 +88,6 @@ class FactReader:
             report = partial(self._watcher.report, stage, total=len(missing))
             fill_cache(self._cache, work, missing, report)
         return facts
-
-
-def embedded_packet(xmp: bytes) -> Packet:
-    """We never write to a photo, so damaged XMP inside one can count as none."""
-    if xmp:
-        with suppress(TagrippleError):
-            return Packet(xmp)
-    return Packet.blank()
 
 
 def _read_photo(guard: CrashGuard, path: Path) -> PhotoFacts:
@@ -112,7 +102,6 @@ def _read_photo(guard: CrashGuard, path: Path) -> PhotoFacts:
             raise OSError(reason(error)) from error
         return PhotoFacts(*identity, problem=reason(error))
     packet = embedded_packet(metadata.xmp)
-    in_file = FileTags.read(packet, _only_in_iptc(metadata.iptc_keywords, packet))
     return PhotoFacts(
         *identity,
         size=metadata.size,
@@ -120,19 +109,8 @@ def _read_photo(guard: CrashGuard, path: Path) -> PhotoFacts:
         place=metadata.place,
         bare=not (metadata.xmp or metadata.iptc_caption),
         taken=_iso_time([*metadata.times, *capture_times(packet)]),
-        keywords=tuple(in_file.keywords),
+        keywords=embedded_keywords(packet, metadata.iptc_keywords),
     )
-
-
-def iptc_keys(names: Iterable[str]) -> set[str]:
-    """The keys of whatever IPTC, which has no hierarchy, may hold for these tags."""
-    parts = (part for name in names for part in (name, *tags.levels(name)))
-    return tags.keys(spelling for part in parts for spelling in iptc.spellings(part))
-
-
-def _only_in_iptc(keywords: list[str], packet: Packet) -> list[str]:
-    copies = iptc_keys(fields.read_keywords(packet)) if keywords else set()
-    return [name for name in keywords if tags.key(name) not in copies]
 
 
 def _read_sidecar(path: Path) -> SidecarFacts:

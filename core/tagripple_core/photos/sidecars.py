@@ -1,11 +1,13 @@
-"""Finding the photos among a walk's files, and each one's sidecars."""
+"""A walk's photo files, each with the sidecars that belong to it."""
 
+import heapq
 import os
+import zlib
 from collections.abc import Iterator
 
 from msgspec import Struct
 
-from tagripple_core.photos.formats import Kind, kind_of, without_extension
+from tagripple_core.photos.formats import Kind, kind_of, stem_of
 from tagripple_core.photos.walking import Folder, Stamp, Walk
 
 
@@ -14,6 +16,12 @@ class File(Struct, frozen=True, array_like=True, gc=False):
     """The path below the album's folder, with `/`."""
     path: str
     stamp: Stamp
+
+    @property
+    def lot(self) -> int:
+        """As good as random, known before the file is read, and the same after a move."""
+        size, modified, _ = self.stamp
+        return zlib.crc32(b"%d %d" % (size, modified))
 
     @property
     def folder(self) -> str:
@@ -40,6 +48,13 @@ def find_photos(found: Walk) -> list[PhotoFile]:
     return sorted(photos, key=lambda photo: photo.file.name)
 
 
+def drawn_by_lot(photos: list[PhotoFile], count: int) -> list[PhotoFile]:
+    """The files with the lowest lots, and their namesakes, so that no pair is parted."""
+    drawn = heapq.nsmallest(count, photos, key=lambda photo: photo.file.lot)
+    stems = {stem_of(photo.file.name) for photo in drawn}
+    return [photo for photo in photos if stem_of(photo.file.name) in stems]
+
+
 def _with_sidecars(folder: Folder) -> Iterator[PhotoFile]:
     """Match one folder's sidecars to its photos. No sidecar goes to two of them."""
     start = os.path.join(folder.path, "")  # noqa: PTH118
@@ -53,7 +68,7 @@ def _with_sidecars(folder: Folder) -> Iterator[PhotoFile]:
     loose = {name.lower(): file for name, file in files.items() if name not in own_names}
     claimed_stems = {name.lower() for name in photos}
     for name in photos:
-        stem = without_extension(name).lower()
+        stem = stem_of(name)
         owns_short_name = stem not in claimed_stems
         claimed_stems.add(stem)
         long = files.get(f"{name}.xmp") or loose.pop(f"{name.lower()}.xmp", None)

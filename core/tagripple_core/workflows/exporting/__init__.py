@@ -1,0 +1,1 @@
+"""From settled tags to files that other programs read."""
