@@ -16,23 +16,29 @@ def usable_cores() -> int:
 
 
 class _SingleThreadedNumerics:
-    """The libraries' own pools are process-wide, so they stay off until the last of ours closes."""
+    """The libraries' own pools are process-wide, so they stay off until the last of ours closes.
+
+    threadpoolctl heeds only the thread that set a limit, so one thread is kept for that.
+    """
 
     def __init__(self) -> None:
-        self._lock, self._users, self._limits = threading.Lock(), 0, ExitStack()
+        self._lock, self._users, self._held = threading.Lock(), 0, ExitStack()
 
     def __enter__(self) -> None:
         from threadpoolctl import threadpool_limits
 
         with self._lock:
-            self._limits.enter_context(threadpool_limits(1))
+            if not self._users:
+                keeper, limits = self._held.enter_context(ThreadPoolExecutor(1)), ExitStack()
+                self._held.callback(keeper.submit, limits.close)
+                keeper.submit(lambda: limits.enter_context(threadpool_limits(1))).result()
             self._users += 1
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._users -= 1
             if not self._users:
-                self._limits.close()
+                self._held.close()
 
 
 _single_threaded_numerics = _SingleThreadedNumerics()

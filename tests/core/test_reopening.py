@@ -3,10 +3,12 @@
 import errno
 import os
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
-from tagripple_core import Album, Locations
+from tagripple_core import Album, Locations, Watcher, clear_cache
 from tagripple_core.library import cache
 from tagripple_core.workflows.scanning import facts, listing, pictures
 from tests.support.albums import make_photo, needs_posix, play_round
@@ -101,3 +103,44 @@ def test_an_open_album_sees_what_another_has_decided(album, folder, truth):
     with Album(folder) as other:
         other.answer({"snow00.jpg": ["snow"]})
     assert album.status().answered == 1
+
+
+@pytest.mark.parametrize("kind", ["PHOTO_FACTS", "LISTING", "INDEX", "SAMPLE", "GUESSES"])
+def test_a_damaged_value_in_the_cache_is_made_again(folder, known, kind):
+    with closing(sqlite3.connect(Locations.default().cache_file)) as database, database:
+        for damaged in {cache.Kind[kind], cache.Kind.LISTING, cache.Kind.GUESSES}:
+            sql = "UPDATE entry SET value = CAST(substr(value, 1, 33) || zeroblob(9) AS BLOB)"
+            assert database.execute(f"{sql} WHERE kind = ?", [damaged]).rowcount
+    assert everything(folder) == known
+
+
+def test_a_cache_that_is_cleared_during_a_scan_is_filled_by_the_next(folder, known):
+    make_photo(folder / "new.jpg")
+    with Album(folder) as album:
+        album.scan(watcher=Watcher(lambda step: step.stage == "Indexing" and clear_cache()))
+    assert len(everything(folder)[0]) == len(known[0]) + 1
+
+
+@needs_posix
+def test_a_cache_that_is_deleted_under_an_open_album_starts_again(album, folder, known):
+    shutil.rmtree(Locations.default().cache)
+    make_photo(folder / "new.jpg")
+    for _ in range(2):
+        album.scan()
+    assert album.similar("new.jpg")
+
+
+def test_a_damaged_cache_can_be_cleared(known):
+    file = Locations.default().cache_file
+    file.write_bytes(file.read_bytes()[:8192] + bytes(file.stat().st_size - 8192))
+    clear_cache()
+    assert file.stat().st_size < 50_000
+
+
+def test_a_file_from_the_zero_time_of_ntfs_is_a_photo_like_any_other(folder, truth, monkeypatch):
+    def walk(*arguments, real=listing.walk):
+        (found := real(*arguments)).folders[0].files["snow00.jpg"] = 1, -11_644_473_600 * 10**9, 0
+        return found
+
+    monkeypatch.setattr(listing, "walk", walk)
+    assert everything(folder)[1].photos == 60

@@ -1,5 +1,6 @@
 import logging
 import sys
+import threading
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -9,7 +10,9 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QLabel, QLineE
 from tagripple.gui import theme, window
 from tagripple.gui.actions import Command
 from tagripple.gui.application import report_errors_to
-from tagripple_core import Album, CancelledError
+from tagripple.gui.session import Session
+from tagripple_core import Album, CancelledError, TagrippleError
+from tagripple_core.workflows.scanning import indexing, listing
 from tests.support.albums import make_photo
 from tests.support.xmp import SUBJECT, listed, xmp
 
@@ -156,3 +159,29 @@ def test_a_task_that_fails_unexpectedly_does_not_jam_the_album(after_round_1, qt
         session.run(lambda *_: 1 / 0)
         after_round_1.wait()
     assert ([kind for kind, *_ in caught], session.tasks) == ([ZeroDivisionError], 0)
+
+
+def test_a_large_new_album_goes_from_a_sample_to_the_whole(user, folder, truth, monkeypatch):
+    for module in (listing, indexing):
+        monkeypatch.setattr(module, "FIRST_SAMPLE", 12)
+    shown = []
+    monkeypatch.setattr(
+        Session, "_show", lambda s, o, real=Session._show: (shown.append(o), real(s, o))
+    )
+    user.open(folder)
+    assert [len(shown[at].photos) for at in (0, -1)] == [12, 60]
+    assert user.answer_round(truth)
+    assert user.page.session.overview.status.pending == 0
+
+
+def test_an_edit_that_fails_while_its_album_closes_is_reported(after_round_1):
+    user, closed = after_round_1, threading.Event()
+
+    def fail(_):
+        closed.wait()
+        raise TagrippleError("The disk is full.")
+
+    user.page.session.edit(fail)
+    user.window.commands.trigger(Command.CLOSE)
+    closed.set()
+    user.qtbot.waitUntil(user.window.notice.isVisible)

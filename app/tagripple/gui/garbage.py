@@ -19,9 +19,9 @@ class GarbageCollector(QObject):
         self._timer.timeout.connect(lambda: gc.collect(0))
         self._timer.start()
 
-    def collect_all(self) -> None:
-        """For moments when a pause does not show."""
-        gc.collect()
+    def collect_soon(self) -> None:
+        """All of it, for when an album has gone and a pause does not show."""
+        QTimer.singleShot(_MILLISECONDS, self, gc.collect)
 
     def stop(self) -> None:
         self._timer.stop()

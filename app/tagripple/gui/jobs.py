@@ -1,5 +1,6 @@
 """Running work off the main thread, and bringing its result back."""
 
+import logging
 import sys
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
@@ -24,7 +25,7 @@ class Lane(QObject):
         super().__init__(parent)
         self._pool = ThreadPoolExecutor(threads, f"tagripple-{name}")
         self._newest: dict[Hashable, object] = {}
-        self._closed = False
+        self._closed = self._finishing = False
         self.pending = 0
         self._posted.connect(self._run, Qt.ConnectionType.QueuedConnection)
 
@@ -54,6 +55,9 @@ class Lane(QObject):
                 if self._newest.get(key) is ticket:
                     callback = partial(then, work())
             except TagrippleError as error:
+                if self._finishing:  # A last edit has failed, which must not pass in silence.
+                    logging.getLogger(__name__).error("While closing: %s", error)
+                    self.failed.emit(error)
                 callback = partial(otherwise or self.failed.emit, error)
             except Exception as error:
                 self.post(partial(sys.excepthook, type(error), error, error.__traceback__))
@@ -71,7 +75,7 @@ class Lane(QObject):
 
     def close(self, *, finish_waiting_jobs: bool = False) -> None:
         """Stop delivering results. `join` then waits for the threads."""
-        self._closed = True
+        self._closed, self._finishing = True, finish_waiting_jobs
         self._pool.shutdown(wait=False, cancel_futures=not finish_waiting_jobs)
 
     def join(self) -> None:

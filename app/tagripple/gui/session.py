@@ -47,6 +47,8 @@ class Session(QObject):
         self.pictures = Pictures(album, self)
         self._indexed = False
         self._scans = 0
+        self._closing = threading.Event()
+        album.watch_own_scans(Watcher(cancelled=self._closing.is_set))
         self._stops: dict[threading.Event, Hashable] = {}
         # Edits never wait for inference, and neither waits for a long task.
         self._edits, self._work = Lane("edits", self), Lane("work", self)
@@ -188,6 +190,7 @@ class Session(QObject):
     def close(self) -> threading.Thread:
         """Returns at once, with the thread that lets the last edits finish and closes the album."""
         self.cancel()
+        self._closing.set()
         lanes = (*self._lanes, *self.pictures.lanes)
         for lane in lanes:
             lane.close(finish_waiting_jobs=lane is self._edits)

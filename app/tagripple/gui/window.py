@@ -119,9 +119,8 @@ class MainWindow(QMainWindow):
 
     def _show_album(self, album: Album) -> None:
         self._close_album()
-        if self._closing:
-            self._garbage.collect_all()
         session = Session(album, self)
+        session.destroyed.connect(self._garbage.collect_soon)
         session.told.connect(self.toast.say)
         session.failed.connect(self._report)
         session.changed.connect(self._pass_on_notice)

@@ -25,6 +25,8 @@ def back_up(database: Database) -> None:
     try:
         folder.mkdir(exist_ok=True)
         database.query("VACUUM INTO ?", str(staged))
+        if not is_sound(staged):  # SQLite copies a damaged index as it is.
+            raise DamagedDatabaseError(database.path, "it fails SQLite's integrity check")
         with staged.open("r+b") as stream:
             os.fsync(stream.fileno())
         staged.replace(folder / f"library-{date.today()}.sqlite")

@@ -2,16 +2,20 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Sequence
+import threading
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from tagripple_core.errors import DamagedDatabaseError
+from tagripple_core.errors import DamagedDatabaseError, TagrippleError
 from tagripple_core.library.crash_guard import CrashGuard
 from tagripple_core.library.database import Database
 
 MAX_BYTES = 10 * 10**9
+_SEAL_BYTES = 32
 
 
 class Kind(StrEnum):
@@ -20,14 +24,13 @@ class Kind(StrEnum):
     PHOTO_FACTS = "photo-2"
     SIDECAR_FACTS = "sidecar-2"
     LISTING = "listing-1"
-    """Made from both kinds of facts, so it rises with them."""
     INDEX = "index-1"
     THUMBNAIL = "thumbnail-1"
     UNREADABLE = "unreadable-1"
     TEXT_VECTOR = "text-1"
     LISTED = "listed-1"
-    SAMPLE = "sample-2"
-    GUESSES = "guesses-5"
+    SAMPLE = "sample-1"
+    GUESSES = "guesses-2"
 
 
 CacheEntry = tuple[str, str, bytes]
@@ -37,12 +40,11 @@ CacheEntry = tuple[str, str, bytes]
 class Cache:
     def __init__(self, path: Path, survives_reading: Callable[[Path], bool]) -> None:
         self.crash_guard = CrashGuard(path.with_name("decoding"), survives_reading)
+        self._lock = threading.RLock()
         self._database = Database(path)
-        try:
+        with self._mending():
             self._prepare()
             self._trim()
-        except DamagedDatabaseError:
-            self._start_again()
 
     def close(self) -> None:
         self._database.close()
@@ -56,39 +58,55 @@ class Cache:
 
     def put(self, entries: Iterable[CacheEntry]) -> None:
         """Store all or none."""
-        try:
+        with self._mending():
             self._database.execute_many("REPLACE INTO entry VALUES (?, ?, ?)", list(entries))
-        except DamagedDatabaseError:
-            self._start_again()
 
     def recall(self, kind: Kind, folder: Path, inputs: bytes) -> bytes | None:
-        """Each album has one slot of a kind, which starts with a digest of what it came from."""
-        slot, digest = ascii(str(folder)), hashlib.sha256(inputs).digest()
+        """Each album has one slot of a kind. It starts with a seal, since SQLite checks no blob."""
+        slot = ascii(str(folder))
         stored = self.get(kind, [slot]).get(slot, b"")
-        return stored.removeprefix(digest) if stored.startswith(digest) else None
+        value = stored[_SEAL_BYTES:]
+        return value if stored[:_SEAL_BYTES] == _seal(inputs, value) else None
 
     def keep(self, kind: Kind, folder: Path, inputs: bytes, value: bytes) -> bytes:
-        self.put([(kind, ascii(str(folder)), hashlib.sha256(inputs).digest() + value)])
+        self.put([(kind, ascii(str(folder)), _seal(inputs, value) + value)])
         return value
 
     def remember(self, kind: Kind, folder: Path, inputs: bytes, make: Callable[[], bytes]) -> bytes:
         return self.recall(kind, folder, inputs) or self.keep(kind, folder, inputs, make())
 
+    def forget_indexes(self) -> None:
+        """For when vectors have gone, as an index vouches for them."""
+        with self._mending():
+            self._database.query("DELETE FROM entry WHERE kind = ?", Kind.INDEX)
+
     def clear(self) -> None:
-        self._database.query("DELETE FROM entry")
-        self._database.query("VACUUM")
+        with self._mending():
+            self._database.query("DELETE FROM entry")
+            self._database.query("VACUUM")
 
     def _select(self, columns: str, kind: str, keys: Sequence[str]) -> list[Any]:
-        try:
+        with self._mending():
             return self._database.query(
                 f"""SELECT {columns} FROM json_each(?) AS wanted
                     CROSS JOIN entry ON entry.kind = ? AND entry.key = wanted.value""",
                 json.dumps(keys),
                 kind,
             )
-        except DamagedDatabaseError:
-            self._start_again()
-            return []
+        return []
+
+    @contextmanager
+    def _mending(self) -> Iterator[None]:
+        """A cache that is damaged, or was deleted while open, starts again."""
+        with self._lock:
+            try:
+                yield
+            except DamagedDatabaseError:
+                self._start_again(discard=True)
+            except TagrippleError as error:
+                if getattr(error.__cause__, "sqlite_errorname", "") != "SQLITE_READONLY_DBMOVED":
+                    raise
+                self._start_again(discard=False)
 
     def _trim(self) -> None:
         """Past the limit, the oldest quarter goes. Later entries use its room again."""
@@ -100,10 +118,9 @@ class Cache:
         if used > MAX_BYTES:
             query(
                 """DELETE FROM entry
-                   WHERE rowid <= (SELECT (3 * min(rowid) + max(rowid)) / 4 FROM entry)
-                         OR kind = ?""",
-                Kind.INDEX,  # It vouches for vectors that may be among them.
+                   WHERE rowid <= (SELECT (3 * min(rowid) + max(rowid)) / 4 FROM entry)"""
             )
+            self.forget_indexes()
 
     def _prepare(self) -> None:
         self._database.query(
@@ -113,9 +130,15 @@ class Cache:
         )
         self._database.query("PRAGMA synchronous = NORMAL")
 
-    def _start_again(self) -> None:
+    def _start_again(self, *, discard: bool) -> None:
         path = self._database.path
         self._database.close()
-        path.unlink(missing_ok=True)
+        if discard:
+            path.unlink(missing_ok=True)
         self._database = Database(path)
         self._prepare()
+
+
+def _seal(inputs: bytes, value: bytes) -> bytes:
+    """Slots are made from the other kinds, so any new number among those breaks it too."""
+    return hashlib.sha256(b"%a %d %b" % ([*Kind], zlib.crc32(value), inputs)).digest()

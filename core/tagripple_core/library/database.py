@@ -14,6 +14,10 @@ _SECONDS_TO_WAIT_FOR_OTHERS = 30
 
 class Database:
     def __init__(self, path: Path) -> None:
+        if sqlite3.sqlite_version_info < (3, 35):
+            raise TagrippleError(
+                f"Tagripple needs SQLite 3.35 or newer; this Python has {sqlite3.sqlite_version}."
+            )
         self.path = path
         self._lock = threading.RLock()
         with self._explaining():

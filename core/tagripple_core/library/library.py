@@ -26,6 +26,8 @@ class Library:
         try:
             schema.upgrade(self._database, schema.migrations())
             self._database.query("PRAGMA foreign_keys = ON")
+            # With less, a power cut can bring back the journal, and so undo the last commit.
+            self._database.query("PRAGMA synchronous = EXTRA")
         except BaseException:
             self._database.close()
             raise
@@ -42,6 +44,8 @@ class Library:
         try:
             if self.journal.has_changed:
                 backups.back_up(self._database)
+        except DamagedDatabaseError as error:
+            _log.warning("%s Run 'tagripple restore' to go back to its newest backup.", error)
         except (OSError, TagrippleError) as error:
             _log.warning("The library could not be backed up: %s", error)
         finally:

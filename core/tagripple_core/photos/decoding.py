@@ -8,7 +8,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageCms
+from PIL import ExifTags, Image, ImageCms, ImageOps
 
 from tagripple_core.arrays import Pixels
 from tagripple_core.errors import TagrippleError
@@ -53,6 +53,8 @@ def decode(path: Path, long_side: int, orientation: int | None = None) -> Pixels
             if error.errno or image.format not in ("JPEG", "MPO"):
                 raise
             small = _what_is_left(path, long_side)
+        if image.mode.startswith("I") and _stores_white_as_zero(image):
+            small = ImageOps.invert(small)
         small = _in_srgb(small, image.info.get("icc_profile"))
         return np.asarray(small.transpose(_TURNS[orientation]) if orientation > 1 else small)
 
@@ -74,7 +76,7 @@ def _reduced(image: Image.Image, long_side: int) -> Image.Image:
     factor = max(max(width, height) // long_side, 1)
     rows = max(_BAND_PIXELS // (width * factor), 1) * factor
     with _one_huge_picture_at_a_time if width * height > _HUGE_PIXELS else nullcontext():
-        white = max(np.max(image.getextrema()), 1) if image.mode == "F" else 65535
+        white = _white_level(image)
         bands = [
             _eight_bit(image.crop((0, top, width, min(top + rows, height))), white).reduce(factor)
             for top in range(0, height, rows)
@@ -82,6 +84,17 @@ def _reduced(image: Image.Image, long_side: int) -> Image.Image:
         image.close()
     size = bands[0].width, sum(band.height for band in bands)
     return Image.frombytes(bands[0].mode, size, b"".join(band.tobytes() for band in bands))
+
+
+def _white_level(image: Image.Image) -> float:
+    """Floats and 32-bit integers have no fixed one."""
+    least = {"F": 1}.get(image.mode, 65535)
+    return max(np.max(image.getextrema()), least) if image.mode in ("F", "I") else least
+
+
+def _stores_white_as_zero(image: Image.Image) -> bool:
+    """As some scanners do. Pillow allows for that only up to eight bits."""
+    return bool(getattr(image, "tag_v2", {}).get(ExifTags.Base.PhotometricInterpretation) == 0)
 
 
 def _eight_bit(image: Image.Image, white: float) -> Image.Image:

@@ -1,7 +1,7 @@
 """A JPEG's bytes with other metadata, and everything else as it was."""
 
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from PIL import Image
@@ -29,6 +29,12 @@ class _Span(NamedTuple):
 
 def is_jpeg(start: bytes) -> bool:
     return start.startswith(b"\xff\xd8\xff")
+
+
+def first_xmp(segments: Iterable[tuple[str, bytes]]) -> bytes:
+    """From Pillow's list of segments. Pillow takes the last packet, and others the first."""
+    _, name = _XMP
+    return next((data.removeprefix(name) for _, data in segments if data.startswith(name)), b"")
 
 
 def with_xmp(jpeg: bytes, packet: bytes) -> bytes:

@@ -8,7 +8,7 @@ from typing import Any
 
 from PIL import ExifTags, Image
 
-from tagripple_core.photos import iptc, raw, tiff
+from tagripple_core.photos import iptc, jpeg, raw, tiff
 from tagripple_core.photos.formats import turned
 from tagripple_core.photos.opening import exif_of, is_raw, open_image, pending_orientation
 
@@ -50,7 +50,7 @@ def read_metadata(path: Path) -> Metadata:
         if image.format == "TIFF":
             xmp, iptc_data = tiff.xmp_and_iptc(path)
         else:
-            xmp = image.info.get("xmp") or b""
+            xmp = jpeg.first_xmp(getattr(image, "applist", ())) or image.info.get("xmp") or b""
             iptc_data = image.info.get("photoshop", {}).get(_PHOTOSHOP_IPTC, image.info.get("iptc"))
         return Metadata(
             size=turned(image.size, orientation),

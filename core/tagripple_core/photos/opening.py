@@ -38,6 +38,8 @@ def open_image(path: Path) -> Image.Image:
         raise TagrippleError("The file is empty" if empty else "Not a readable picture") from None
     if image.format == "PNG":
         image.info |= png.read_info(path)
+    # With a name, Pillow maps an uncompressed TIFF into memory, wrongly so if it is to be turned.
+    image.filename = ""
     return image
 
 
@@ -46,7 +48,7 @@ def exif_of(image: Image.Image) -> Image.Exif:
     try:
         # The PNG reader's own method decodes all pixels to look for EXIF behind them.
         return Image.Image.getexif(image)
-    except (SyntaxError, ValueError, OSError, struct.error):
+    except (SyntaxError, TypeError, ValueError, OSError, struct.error):
         return Image.Exif()
 
 

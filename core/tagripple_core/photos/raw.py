@@ -95,9 +95,9 @@ def _wrapped_exif(header: bytes) -> list[bytes]:
 def _opened(path: Path) -> Iterator[rawpy.RawPy]:
     try:
         with rawpy.RawPy() as raw:
-            if os.fspath(path).isascii():
+            if os.fspath(path).encode(errors="replace") == os.fsencode(path):
                 raw.open_file(os.fspath(path))
-            else:  # rawpy cannot encode every name, but reading the file whole is slower.
+            else:  # rawpy takes only UTF-8 names, and reading the file whole is slower.
                 raw.open_buffer(io.BytesIO(path.read_bytes()))
             yield raw
     except rawpy.LibRawError:

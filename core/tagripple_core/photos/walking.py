@@ -74,6 +74,7 @@ def walk(root: Path, watcher: Watcher) -> Walk:
             # Links go last, so that a folder with both kinds of path is known by its real one.
             add = waiting.append if entry.is_symlink() else waiting.appendleft
             add((f"{prefix}{entry.name}/", os.path.realpath(entry.path)))
+    found.problems.sort(key=lambda problem: problem.file)
     return found
 
 

@@ -59,8 +59,11 @@ _LIGHTROOM = _PathField("lr:hierarchicalSubject", "rdf:Bag", "|")
 _DIGIKAM = _PathField("digiKam:TagsList", "rdf:Seq", "/")
 # digiKam writes these copies too, and falls back to them when its own list is empty.
 _COPIES = (
-    _PathField("MicrosoftPhoto:LastKeywordXMP", "rdf:Bag", "/"),
-    _PathField("MicrosoftPhoto:LastKeywordIPTC", "rdf:Bag", "/"),
+    *(
+        _PathField(f"{prefix}:LastKeyword{source}", "rdf:Bag", "/")
+        for prefix in ("MicrosoftPhoto", "MicrosoftPhoto_1_")
+        for source in ("XMP", "IPTC")
+    ),
     _PathField("mediapro:CatalogSets", "rdf:Bag", "|"),
     _PathField("expressionmedia:CatalogSets", "rdf:Bag", "|"),
 )

@@ -1,7 +1,7 @@
 """An XMP document, edited one property at a time."""
 
 import copy
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Literal, Self
 
 from lxml import etree
@@ -11,7 +11,8 @@ from tagripple_core.xmp.namespaces import NAMESPACES, declaration, qualified
 
 Container = Literal["rdf:Bag", "rdf:Seq", "rdf:Alt"]
 
-_RDF, _DESCRIPTION, _ITEM = map(qualified, ("rdf:RDF", "rdf:Description", "rdf:li"))
+_RDF, _DESCRIPTION = qualified("rdf:RDF"), qualified("rdf:Description")
+_ITEM, _VALUE = qualified("rdf:li"), qualified("rdf:value")
 _CONTAINERS = tuple(map(qualified, ("rdf:Bag", "rdf:Seq", "rdf:Alt")))
 _PROPERTY_DEPTH = 3
 _BLANK = f"""\
@@ -31,22 +32,34 @@ class Packet:
     def __init__(self, data: bytes, *, salvage: bool = False) -> None:
         """With `salvage`, damaged XML gives what can be made of it."""
         parser = etree.XMLParser(
-            resolve_entities=False, no_network=True, strip_cdata=False, recover=salvage
+            resolve_entities=False,
+            no_network=True,
+            strip_cdata=False,
+            huge_tree=True,
+            recover=salvage,
         )
         try:
             # Embedded packets are often padded with zeros, which in UTF-16 are part of the text.
-            root = etree.fromstring(data if b"\0" in data[:4] else data.rstrip(b"\0"), parser)
+            root: etree._Element | None = etree.fromstring(
+                data if b"\0" in data[:4] else data.rstrip(b"\0 \t\r\n"), parser
+            )
         except etree.XMLSyntaxError as error:
             raise TagrippleError(f"Not well-formed XML: {error.msg}") from None
+        if root is None:
+            raise TagrippleError("Not XML")
         self._tree = root.getroottree()
         if self._tree.docinfo.doctype:
             raise TagrippleError("Has a DOCTYPE, which XMP does not allow")
         if (rdf := next(root.iter(_RDF), None)) is None:
             raise TagrippleError("Not an XMP file")
         self._rdf = rdf
+        # One inside a property is a structure, such as a face. Some programs nest them directly.
+        self._descriptions = list(rdf.iterchildren(_DESCRIPTION))
+        for description in self._descriptions:
+            self._descriptions += description.iterchildren(_DESCRIPTION)
         # Most properties that are asked for are absent, and walking the tree to see that is slow.
         self._ever_held = {
-            tag for own in self._descriptions() for tag in (*own.keys(), *(e.tag for e in own))
+            tag for own in self._descriptions for tag in (*own.keys(), *(e.tag for e in own))
         }
 
     @classmethod
@@ -65,7 +78,7 @@ class Packet:
         if (tag := qualified(name)) not in self._ever_held:
             return []
         texts = []
-        for description in self._descriptions():
+        for description in self._descriptions:
             texts.append(description.get(tag, ""))
             for element in description.iterchildren(tag):
                 texts += map(_text, list(element.iter(_ITEM)) or [element])
@@ -73,12 +86,12 @@ class Packet:
 
     def count_items(self, name: str) -> int:
         """The length of the longest list anywhere inside a property."""
-        elements = (e for d in self._descriptions() for e in d.iterchildren(qualified(name)))
+        elements = (e for d in self._descriptions for e in d.iterchildren(qualified(name)))
         return max((len(holder) for e in elements for holder in e.iter(*_CONTAINERS)), default=0)
 
     def structures(self, name: str) -> list[etree._Element]:
         """The items of a list, but not those of lists inside them."""
-        elements = (e for d in self._descriptions() for e in d.iterchildren(qualified(name)))
+        elements = (e for d in self._descriptions for e in d.iterchildren(qualified(name)))
         holders = (holder for e in elements for holder in e.iterchildren(*_CONTAINERS))
         return [item for holder in holders for item in holder.iterchildren(_ITEM)]
 
@@ -115,7 +128,7 @@ class Packet:
     def set_value(self, name: str, value: str) -> None:
         """Replace a simple property, wherever it is present."""
         tag = qualified(name)
-        for description in self._descriptions():
+        for description in self._descriptions:
             if tag in description.attrib:
                 description.set(tag, value)
             for element in description.iterchildren(tag):
@@ -124,14 +137,14 @@ class Packet:
     def remove(self, name: str) -> None:
         if (tag := qualified(name)) not in self._ever_held:
             return
-        for description in self._descriptions():
+        for description in self._descriptions:
             description.attrib.pop(tag, "")
             for element in description.findall(tag):
                 _detach(element)
 
     def copy_properties(self, source: "Packet", wanted: Callable[[str], bool]) -> None:
         """Add those of another packet's properties whose lxml name is `wanted`, unless present."""
-        for description in source._descriptions():
+        for description in source._descriptions:
             for tag, value in description.items():
                 if wanted(tag) and not self._holds(tag):
                     self._new_property(tag).text = value
@@ -141,19 +154,15 @@ class Packet:
                     self._lay_out(twin)
 
     def _holds(self, tag: str) -> bool:
-        return any(tag in d.attrib or d.find(tag) is not None for d in self._descriptions())
-
-    def _descriptions(self) -> Iterator[etree._Element]:
-        """Only the top ones: a description further down is a structure, such as a face."""
-        return self._rdf.iterchildren(_DESCRIPTION)
+        return any(tag in d.attrib or d.find(tag) is not None for d in self._descriptions)
 
     def _as_lists(self, name: str, container: Container) -> list[etree._Element]:
         """The property's elements, after rewriting as a list any that holds one bare value."""
         tag = qualified(name)
-        for description in list(self._descriptions()):
+        for description in self._descriptions:
             if tag in description.attrib:
                 self._new_property(tag).text = description.attrib.pop(tag)
-        elements = [element for d in self._descriptions() for element in d.iterchildren(tag)]
+        elements = [element for d in self._descriptions for element in d.iterchildren(tag)]
         for element in elements:
             if next(element.iterchildren(*_CONTAINERS), None) is None:
                 if next(element.iterchildren(etree.Element), None) is not None:
@@ -174,9 +183,10 @@ class Packet:
         return self._lay_out(etree.SubElement(self._description(), tag, nsmap=declaration(tag)))
 
     def _description(self) -> etree._Element:
-        for description in self._descriptions():
-            return description
-        return etree.SubElement(self._rdf, _DESCRIPTION, {qualified("rdf:about"): ""})
+        if not self._descriptions:
+            about = {qualified("rdf:about"): ""}
+            self._descriptions.append(etree.SubElement(self._rdf, _DESCRIPTION, about))
+        return self._descriptions[0]
 
     def _lay_out(self, element: etree._Element) -> etree._Element:
         """Take note of a property that was just appended, and put it on a line of its own."""
@@ -195,7 +205,13 @@ def _indent(holder: etree._Element) -> None:
 
 
 def _text(element: etree._Element) -> str:
-    return "".join(element.itertext()) if len(element) else element.text or ""
+    """A value with qualifiers is spelled as `rdf:value`. Other structures have no text."""
+    if not len(element):
+        return element.text or element.get(_VALUE, "")
+    for part in element.iter(etree.Element):
+        if part.tag == _VALUE or _VALUE in part.attrib:
+            return part.get(_VALUE) or part.text or ""
+    return "" if element.find("*") is not None else "".join(element.itertext())
 
 
 def _detach(element: etree._Element) -> None:
@@ -207,3 +223,5 @@ def _detach(element: etree._Element) -> None:
     else:
         previous.tail = element.tail
     parent.remove(element)
+    if not len(parent):
+        parent.text = None  # ExifTool reads the white space of an empty list as an item.

@@ -13,7 +13,8 @@ MOST_REGIONS_FOR_DARKTABLE = 9
 
 _DESCRIPTIVE = (
     *("dc:", "digiKam:", "lr:", "Iptc4xmpCore:", "Iptc4xmpExt:", "xmpRights:", "exif:GPS"),
-    *("xmp:Rating", "xmp:Label", "MicrosoftPhoto:Rating", "mwg-rs:", "MP:"),
+    *("xmp:Rating", "xmp:Label", "MicrosoftPhoto:Rating", "MicrosoftPhoto_1_:Rating"),
+    *("mwg-rs:", "MP:"),
     *(f"photoshop:{name}" for name in ("City", "State", "Country", "Headline", "Credit", "Source")),
     *(f"photoshop:{name}" for name in ("AuthorsPosition", "CaptionWriter", "Instructions")),
 )

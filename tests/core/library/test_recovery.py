@@ -1,3 +1,4 @@
+import sqlite3
 import subprocess
 import sys
 from pathlib import Path
@@ -31,6 +32,24 @@ def test_a_damaged_library_is_set_aside_and_restored(folder, truth, home, damage
     assert [path.read_bytes() for path in home.glob("damaged-*")] == [damaged]
     with Album(folder) as album:
         assert album.status().answered == 20
+
+
+def test_a_quietly_damaged_library_never_replaces_its_backup(folder, truth, home, caplog):
+    with Album(folder) as album:
+        play_round(album, truth)
+    library = home / "library.sqlite"
+    # The first is in the table or in its index, which then disagree.
+    library.write_bytes(library.read_bytes().replace(b"places|forest", b"places|forget", 1))
+    with Album(folder) as album:
+        album.decide("new", accept="snow00.jpg")
+    assert "tagripple restore" in caplog.text
+    assert "Restored the backup" in restore_library()
+
+
+def test_an_old_sqlite_is_named_as_the_cause(folder, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(TagrippleError, match=r"needs SQLite 3\.35"):
+        Album(folder)
 
 
 def test_a_sound_library_is_not_replaced(album):

@@ -59,6 +59,26 @@ def test_16_bit_grey_is_scaled_not_clipped(album, folder, name):
     assert_shows(album, name, grey)
 
 
+@pytest.mark.parametrize("mode", ["L", "RGBA", "CMYK", "P"])
+def test_an_uncompressed_tiff_is_turned_in_any_mode(album, folder, mode):
+    upright = scene().convert(mode)
+    make_photo(folder / "a.tif", upright.transpose(STORED_AS[6]), orientation=6)
+    assert_shows(album, "a.tif", upright)
+
+
+def test_32_bit_grey_is_scaled_not_clipped(album, folder):
+    (grey := scene().convert("L")).putpixel((0, 0), 255)
+    Image.fromarray(np.asarray(grey).astype(np.int32) << 23).save(folder / "a.tif")
+    assert_shows(album, "a.tif", grey)
+
+
+def test_a_16_bit_scan_that_stores_white_as_zero_is_no_negative(album, folder):
+    grey = scene().convert("L")
+    stored = Image.fromarray(65535 - np.asarray(grey).astype(np.uint16) * 257)
+    stored.save(folder / "a.tif", tiffinfo={ExifTags.Base.PhotometricInterpretation: 0})
+    assert_shows(album, "a.tif", grey)
+
+
 def test_a_motion_photo_is_its_still(album, folder):
     with make_photo(folder / "a.jpg").open("ab") as stream:
         stream.write(b"\0\0\0\x18ftypmp42" + bytes(5000))

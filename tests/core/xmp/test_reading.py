@@ -1,7 +1,14 @@
+import json
+
 import pytest
 
+from tagripple_core.xmp.packet import Packet
 from tests.support.albums import START, make_photo, tags_of
 from tests.support.xmp import HIERARCHY, SUBJECT, TAGS_LIST, exiftool, listed, needs_exiftool, xmp
+
+
+def subject(items):
+    return xmp(f"<dc:subject><rdf:Bag>{items}</rdf:Bag></dc:subject>")
 
 
 @pytest.mark.parametrize(
@@ -32,8 +39,19 @@ from tests.support.xmp import HIERARCHY, SUBJECT, TAGS_LIST, exiftool, listed, n
             ),
             [],
         ),
+        (subject('<rdf:li rdf:value="dog" xmp:Label="AI"/>'), ["dog"]),
+        (
+            subject(
+                '<rdf:li rdf:parseType="Resource">'
+                "<xmp:Label>AI</xmp:Label><rdf:value>dog</rdf:value></rdf:li>"
+            ),
+            ["dog"],
+        ),
+        (subject("<rdf:li>d<!-- check -->og</rdf:li>"), ["dog"]),
+        (xmp("<rdf:Description>", listed(SUBJECT, "nested"), "</rdf:Description>"), ["nested"]),
+        (xmp(listed(SUBJECT, "big"), attributes=f'xmp:Label="{"x" * 11_000_000}"'), ["big"]),
     ],
-    ids=range(12),
+    ids=range(17),
 )
 def test_keywords_in_a_sidecar(album, folder, packet, expected):
     make_photo(folder / "a.jpg")
@@ -91,3 +109,32 @@ def test_what_iptc_garbles_or_cuts_is_no_second_keyword(album, folder, charset):
     keywords = (f"-IPTC:Keywords={name}" for name in names)
     exiftool("-overwrite_original", "-charset", f"iptc={charset}", *keywords, photo)
     assert list(tags_of(album, "a.jpg")) == names
+
+
+@pytest.mark.parametrize("flaw", [b"\xa9", b"&#x1;"])
+def test_one_flaw_in_embedded_xmp_loses_neither_keywords_nor_rating(album, folder, flaw):
+    packet = xmp("<dc:rights>FLAW</dc:rights>", listed(SUBJECT, "dog"), attributes='xmp:Rating="5"')
+    make_photo(folder / "a.jpg", xmp=packet.replace(b"FLAW", flaw) + b"\0\n")
+    album.decide("new", accept="a.jpg")
+    album.export()
+    sidecar = Packet((folder / "a.jpg.xmp").read_bytes())
+    assert (set(sidecar.values(SUBJECT)), sidecar.values("xmp:Rating")) == ({"dog", "new"}, ["5"])
+
+
+def test_of_two_embedded_packets_the_first_counts(album, folder):
+    photo = make_photo(folder / "a.jpg", xmp=xmp(listed(SUBJECT, "second")))
+    content = b"http://ns.adobe.com/xap/1.0/\0" + xmp(listed(SUBJECT, "first"))
+    segment = b"\xff\xe1" + (len(content) + 2).to_bytes(2) + content
+    photo.write_bytes(b"\xff\xd8" + segment + photo.read_bytes()[2:])
+    assert list(tags_of(album, "a.jpg")) == ["first"]
+
+
+@needs_exiftool
+def test_a_rejected_tag_leaves_no_trace_that_exiftool_reads(album, folder):
+    make_photo(folder / "a.jpg")
+    fields = ("-XMP-dc:Subject", "-XMP-microsoft:LastKeywordXMP", "-XMP-digiKam:TagsList")
+    exiftool(*(f"{field}=dog" for field in fields), folder / "a.jpg.xmp")
+    album.decide("dog", reject="a.jpg")
+    album.export()
+    [read] = json.loads(exiftool("-j", *fields, folder / "a.jpg.xmp"))
+    assert [read[name] for name in ("Subject", "LastKeywordXMP", "TagsList")] == ["", "", ""]

@@ -105,5 +105,7 @@ def _download(model: Model, file: ModelFile, start: int) -> Generator[bytes]:
     except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
         host = error.request.url.host
         raise ModelError(f"{failure}: no connection to {host} ({reason(error)}).") from error
+    except (ValueError, ImportError, httpx2.InvalidURL) as error:
+        raise ModelError(f"{failure} with these proxy settings: {reason(error)}.") from error
     except httpx2.HTTPError as error:
         raise ModelError(f"{failure}: the transfer broke off. Try again to resume it.") from error

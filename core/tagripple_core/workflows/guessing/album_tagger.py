@@ -109,7 +109,7 @@ class AlbumTagger:
             left_out = lots > np.sort(lots)[: RECIPE.sample_size][-1]
             return Sample.draw(self._cues, np.lexsort((self._keys, left_out))).to_bytes()
 
-        folder, digest = self._index.listing.folder, self._index.digest.encode()
+        folder, digest = self._index.listing.folder, f"{self._index.digest} {RECIPE}".encode()
         return Tagger(Sample.from_bytes(self._cache.remember(Kind.SAMPLE, folder, digest, draw)))
 
     def _infer(self, testimony: Testimony) -> Inference:

@@ -18,6 +18,7 @@ from tagripple_core.workflows.scanning.shots import Shot
 def load_vectors(cache: Cache, kind: str, keys: Sequence[str]) -> Floats:
     stored = cache.get(kind, keys)
     if len(stored) < len(set(keys)):
+        cache.forget_indexes()
         raise TagrippleError("The cache was emptied while the album was open. Scan it again.")
     return np.frombuffer(b"".join(stored[key] for key in keys), np.float32).reshape(len(keys), -1)
 

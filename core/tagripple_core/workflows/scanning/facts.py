@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from msgspec import Struct, msgpack
+from msgspec import DecodeError, Struct, msgpack
 
 from tagripple_core.errors import TagrippleError, is_passing, reason
 from tagripple_core.library.cache import Cache, CacheEntry, Kind
@@ -72,7 +73,10 @@ class FactReader:
         by_key = {f"{file.stamp} {file.path!a}": file for file in wanted}
         decode = msgpack.Decoder(record).decode
         stored = self._cache.get(kind, list(by_key))
-        facts = {by_key[key].name: decode(value) for key, value in stored.items()}
+        facts: dict[str, Facts] = {}
+        with suppress(DecodeError):  # In a damaged cache. The rest is then read again.
+            for key, value in stored.items():
+                facts[by_key[key].name] = decode(value)
 
         def work(key: str) -> list[CacheEntry]:
             file = by_key[key]
@@ -84,7 +88,7 @@ class FactReader:
                 return []
             return [(kind, key, msgpack.encode(facts[file.name]))]
 
-        if missing := [key for key in by_key if key not in stored]:
+        if missing := [key for key, file in by_key.items() if file.name not in facts]:
             report = partial(self._watcher.report, stage, total=len(missing))
             fill_cache(self._cache, work, missing, report)
         return facts

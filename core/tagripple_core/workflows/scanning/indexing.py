@@ -65,7 +65,7 @@ def index_listing(
     try:
         if download and listing.shots:
             fetch_models(engine, models, watcher)
-        yield from _remembered_indexes(listing, engine, cache, models, watcher)
+        yield from _indexes(listing, engine, cache, models, watcher)
     except ModelError as error:
         for index in index_listing(
             listing, LESSER_ENGINE[engine], cache, models, watcher, download=False
@@ -74,26 +74,12 @@ def index_listing(
             yield replace(index, notice=notice)
 
 
-def _remembered_indexes(
-    listing: Listing, engine: str, cache: Cache, models: Path, watcher: Watcher
-) -> Iterator[Index]:
-    """A complete index is noted, which spares asking the cache about each photo next time."""
-    inputs = listing.digest and listing.digest + repr([*Kind, *ENGINES[engine]]).encode()
-    if inputs and (stored := cache.recall(Kind.INDEX, listing.folder, inputs)):
-        yield Index(listing, engine, *msgpack.decode(stored, type=tuple[str, dict[int, str]]))
-        return
-    for index in _indexes(listing, engine, cache, models, watcher):
-        yield index
-    undecoded = [listing.shots[at] for at in index.unreadable]
-    keys = {shot.picture_key for shot in undecoded if not shot.facts.problem}
-    if inputs and cache.holds(Kind.UNREADABLE, list(keys)) == keys:  # Others get another try.
-        value = msgpack.encode((index.digest, index.unreadable))
-        cache.keep(Kind.INDEX, listing.folder, inputs, value)
-
-
 def _indexes(
     listing: Listing, engine: str, cache: Cache, models: Path, watcher: Watcher
 ) -> Iterator[Index]:
+    if stored := _noted(listing, engine, cache):
+        yield stored
+        return
     shots = {shot.picture_key: shot for shot in listing.shots if not shot.facts.problem}
     failures = {key: why.decode() for key, why in cache.get(Kind.UNREADABLE, list(shots)).items()}
     described = {encoder: cache.holds(encoder.name, list(shots)) for encoder in ENGINES[engine]}
@@ -118,23 +104,45 @@ def _indexes(
         )
         waiting.difference_update(keys)
 
-    def index() -> Index:
-        unreadable, pending, lines = {}, set(), [encoder.name for encoder in ENGINES[engine]]
-        for at, shot in enumerate(listing.shots):
-            if why := shot.facts.problem or failures.get(shot.picture_key):
-                unreadable[at] = why
-            elif shot.picture_key in waiting:
-                pending.add(at)
-            else:
-                lines.append(f"{at} {shot.name!a} {shot.picture_key} {shot.taken}")
-        digest = hashlib.sha256("\n".join(lines).encode()).hexdigest()
-        return Index(listing, engine, digest, unreadable, frozenset(pending))
-
+    if not waiting:
+        yield _note(_index(listing, engine, failures, waiting), cache)
+        return
     if len(waiting) > 2 * FIRST_SAMPLE:
         lacking = FIRST_SAMPLE - (len(shots) - len(waiting))
         if drawn := heapq.nsmallest(lacking, waiting, key=lambda key: shots[key].lot):
             describe(set(drawn))
-        yield index()
-    if waiting:
-        describe(set(waiting))
-    yield index()
+        yield _index(listing, engine, failures, waiting)
+    describe(set(waiting))
+    yield _index(listing, engine, failures, waiting)
+
+
+def _index(listing: Listing, engine: str, failures: dict[str, str], waiting: set[str]) -> Index:
+    unreadable, pending, lines = {}, set(), [encoder.name for encoder in ENGINES[engine]]
+    for at, shot in enumerate(listing.shots):
+        if why := shot.facts.problem or failures.get(shot.picture_key):
+            unreadable[at] = why
+        elif shot.picture_key in waiting:
+            pending.add(at)
+        else:
+            lines.append(f"{at} {shot.name!a} {shot.picture_key} {shot.taken}")
+    digest = hashlib.sha256("\n".join(lines).encode()).hexdigest()
+    return Index(listing, engine, digest, unreadable, frozenset(pending))
+
+
+def _note(index: Index, cache: Cache) -> Index:
+    """That the cache was found to hold everything, which spares asking about each photo again."""
+    if inputs := _inputs(index.listing, index.engine):
+        value = msgpack.encode((index.digest, index.unreadable))
+        cache.keep(Kind.INDEX, index.listing.folder, inputs, value)
+    return index
+
+
+def _noted(listing: Listing, engine: str, cache: Cache) -> Index | None:
+    inputs = _inputs(listing, engine)
+    if inputs and (stored := cache.recall(Kind.INDEX, listing.folder, inputs)):
+        return Index(listing, engine, *msgpack.decode(stored, type=tuple[str, dict[int, str]]))
+    return None
+
+
+def _inputs(listing: Listing, engine: str) -> bytes | None:
+    return listing.digest and listing.digest + repr(ENGINES[engine]).encode()

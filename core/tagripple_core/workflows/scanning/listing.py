@@ -41,7 +41,8 @@ def list_folder(
     if reader.has_failed:
         return Listing(folder, *contents, digest=None)
     digest = on_disk + known.digest(paths)  # The library has now met the new files.
-    with suppress(UnicodeEncodeError):  # With a name that is not text, each start reads the facts.
+    # MessagePack holds neither a name that is not text, nor a time before 1678.
+    with suppress(UnicodeEncodeError, OverflowError):
         cache.keep(Kind.LISTING, folder, digest, msgpack.encode(contents))
     return Listing(folder, *contents, digest)
 

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from filelock import FileLock
-from huggingface_hub import constants
+from huggingface_hub import close_session, constants
 
 from tagripple_core.errors import CancelledError
 from tagripple_core.features.neural import fetching
@@ -217,3 +217,10 @@ def test_a_named_folder_must_hold_the_right_files(model, source, tmp_path):
     assert_fails(model, tmp_path, "checksum", source)
     (source / "small").unlink()
     assert_fails(model, tmp_path, "There is no small", source)
+
+
+def test_a_proxy_setting_that_cannot_be_used_is_named(model, tmp_path, monkeypatch):
+    monkeypatch.setenv("all_proxy", "unknown://127.0.0.1:1")
+    close_session()
+    with pytest.raises(ModelError, match="proxy settings"):
+        fetch(model, tmp_path, lambda *_: None)
