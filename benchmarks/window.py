@@ -45,10 +45,11 @@ class Driver:
         self.window.activateWindow()
 
     @contextmanager
-    def step(self, title: str) -> Iterator[None]:
+    def step(self, title: str, *, until_idle: bool = True) -> Iterator[None]:
         self._longest, started = 0.0, time.perf_counter()
         yield
-        self.wait_until(lambda: self.window.page and self.window.page.session.is_idle)
+        if until_idle:
+            self.wait_until(lambda: self.window.page and self.window.page.session.is_idle)
         self.rows.append(
             [title, f"{time.perf_counter() - started:.1f}", round(1000 * self._longest)]
         )
@@ -98,15 +99,16 @@ def seconds_to_first_paint() -> float:
 
 
 def use_the_album(driver: Driver, folder, truth: dict[str, list[str]]) -> list[float]:
-    with driver.step("Open and index, while scrolling"):
+    with driver.step("Open, until there are thumbnails", until_idle=False):
         driver.window.open_album(folder)
-        driver.wait_until(lambda: driver.window.page)
-        page = driver.window.page
+        driver.wait_until(lambda: driver.window.page and driver.window.page.session.overview.photos)
+    page = driver.window.page
+    with driver.step("Scroll until round 1 starts", until_idle=False):
         while not page.session.overview.round:
             bar = page.tag.grid.verticalScrollBar()
             bar.setValue(bar.value() + 40)
             driver.pause(0.05)
-    with driver.step("Type round 1"):
+    with driver.step("Type round 1, while the rest is indexed"):
         waits = driver.answer_round(truth)
     driver.pause(SECONDS_TO_NOTICE)
     with driver.step("Start round 2"):
