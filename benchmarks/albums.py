@@ -14,8 +14,8 @@ import numpy as np
 
 from tagripple_core import ENGINES, Locations, Watcher, read_answers, tags
 from tagripple_core.arrays import Flags, Floats, Indices
-from tagripple_core.evaluation import tag_table
 from tagripple_core.tagging.cues import Cues
+from tagripple_core.tagging.scoring import tag_table
 from tagripple_core.workflows.guessing.vectors import load_cues, load_paper_vectors
 from tagripple_core.workflows.guessing.words import Words
 from tagripple_core.workflows.workspace import Workspace

@@ -4,20 +4,16 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
-
 from tagripple_core import tags
 from tagripple_core.album import Album
-from tagripple_core.arrays import Flags
 from tagripple_core.errors import TagrippleError
 from tagripple_core.locations import Locations
 from tagripple_core.progress import UNWATCHED, Watcher
 from tagripple_core.records import Estimate
-from tagripple_core.tagging.scoring import f1_scores
 from tagripple_core.workflows.workspace import Workspace
 
 _MOST_FOR_PAPER = 5000  # It holds several n×n matrices.
@@ -62,28 +58,10 @@ def evaluate(
             status = album.status()
             scores = _play(album, true_tags, rounds, watcher)
         if with_paper and scores:
-            sizes = np.diff([0, *(score.answered for score in scores)]).tolist()
+            sizes = [b - a for a, b in pairwise([0, *(score.answered for score in scores)])]
             yardstick = _play_paper(folder, locations, true_tags, sizes, watcher)
             scores = [replace(score, paper_f1=f1) for score, f1 in zip_longest(scores, yardstick)]
     return Evaluation(status.engine, status.photos, tuple(scores), status.notice)
-
-
-def mean_f1(predicted: Sequence[Iterable[str]], true: Sequence[Iterable[str]]) -> float | None:
-    """Parents that a photo's other tags imply are not counted."""
-    if not true:
-        return None
-    table = tag_table([tags.most_specific(names) for names in (*predicted, *true)])
-    return float(f1_scores(table[: len(true)], table[len(true) :]).mean())
-
-
-def tag_table(tag_lists: Sequence[Iterable[str]]) -> Flags:
-    """(photos, tags): which photo has which tag."""
-    keys = [tags.keys(names) for names in tag_lists]
-    columns = {key: column for column, key in enumerate(sorted(set().union(*keys)))}
-    table = np.zeros((len(keys), len(columns)), bool)
-    for row, own in zip(table, keys, strict=True):
-        row[[columns[key] for key in own]] = True
-    return table
 
 
 def _truth_for_each_photo(
@@ -101,6 +79,8 @@ def _truth_for_each_photo(
 def _play(
     album: Album, truth: dict[str, list[str]], rounds: int, watcher: Watcher
 ) -> list[RoundScore]:
+    from tagripple_core.tagging.scoring import mean_f1
+
     scores: list[RoundScore] = []
     guessed: dict[str, list[str]] = {}
 
@@ -133,6 +113,7 @@ def _play_paper(
     watcher: Watcher,
 ) -> list[float]:
     from tagripple_core.tagging import paper
+    from tagripple_core.tagging.scoring import tag_table
     from tagripple_core.workflows.guessing.vectors import load_paper_vectors, seconds_of
 
     with closing(Workspace(folder, locations, file_keywords=False)) as space:

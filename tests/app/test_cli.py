@@ -113,7 +113,9 @@ def test_a_known_album_needs_no_heavy_import(ask, folder, table, truth):
     ask("tag", "--csv", table(list(truth)[::2]))
     command = [sys.executable, "-X", "importtime", "-m", "tagripple", "status", folder]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert not [name for name in ("PySide6", "numba", "scipy", "cv2", "PIL") if name in imports]
+    assert not [
+        name for name in ("PySide6", "numpy", "numba", "scipy", "cv2", "PIL") if name in imports
+    ]
 
 
 def test_marking_and_locating(run, ask, folder, tmp_path):

@@ -1,5 +1,6 @@
 """Boxes are rows of left, top, right and bottom, as fractions of the upright photo."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -42,3 +43,7 @@ def to_cells(boxes: Floats, rows: int, columns: int) -> Indices:
 def _areas(boxes: Floats) -> Floats:
     sides = np.maximum(boxes[..., 2:] - boxes[..., :2], 0)
     return np.asarray(sides[..., 0] * sides[..., 1], np.float32)
+
+
+def as_array(shapes: Sequence[Sequence[float]], width: int) -> Floats:
+    return np.array(shapes, np.float32).reshape(-1, width)

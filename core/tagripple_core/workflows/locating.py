@@ -14,12 +14,13 @@ from tagripple_core.features.locating import CACHE_NAMES, extractor
 from tagripple_core.library.cache import Cache, CacheEntry
 from tagripple_core.library.decisions import Basis
 from tagripple_core.library.shapes import Marked
+from tagripple_core.locating.boxes import as_array
 from tagripple_core.locating.locator import Locator, TooFewExamplesError, check_enough
 from tagripple_core.locating.supervision import Examples, Supervision
 from tagripple_core.progress import Watcher
 from tagripple_core.records import Located
 from tagripple_core.workflows.models import fetch_models
-from tagripple_core.workflows.placing import Placed, as_array, as_box
+from tagripple_core.workflows.placing import Placed, as_box
 from tagripple_core.workflows.scanning.batches import fill_cache
 from tagripple_core.workflows.scanning.pictures import picture
 from tagripple_core.workflows.scanning.shots import Shot

@@ -4,13 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from tagripple_core import tags
-from tagripple_core.arrays import Floats
 from tagripple_core.library.decisions import NO_VERDICTS
 from tagripple_core.library.shapes import Marked, Shape
-from tagripple_core.locating.boxes import overlaps
 from tagripple_core.records import Box, Marks
 from tagripple_core.workflows.scanning.shots import Shot
 from tagripple_core.workflows.settling import claims
@@ -85,14 +81,11 @@ def as_box(shot: Shot, name: str, placed: Placed) -> Box:
     )
 
 
-def as_array(shapes: Sequence[Shape], width: int) -> Floats:
-    return np.array(shapes, np.float32).reshape(-1, width)
-
-
 def _combined(marked: Marked, found: list[Shape]) -> list[Placed]:
-    judged = as_array([*marked.boxes, *marked.rejected], 4)
-    if len(judged):
-        closest = overlaps(as_array(found, 5)[:, :4], judged).max(axis=1)
+    if judged := [*marked.boxes, *marked.rejected]:
+        from tagripple_core.locating.boxes import as_array, overlaps
+
+        closest = overlaps(as_array(found, 5)[:, :4], as_array(judged, 4)).max(axis=1)
         found = [box for box, overlap in zip(found, closest, strict=True) if overlap < _SAME_OBJECT]
     return [
         *(Placed(box, None) for box in marked.boxes),
