@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.albums import argument_parser, load_album, print_table
+from benchmarks.albums import THREE_ALBUMS, LabelledAlbum, argument_parser, load_album, print_table
 from benchmarks.simulation import answered_truly, perturbed, play, variants
 from tagripple_core.arrays import in_blocks
 from tagripple_core.tagging.recipe import RECIPE
@@ -40,26 +40,28 @@ def timed_rounds(data: Path, photos: int) -> list[object]:
     return [f"{photos:,}", f"{first:.1f} s", f"{np.mean(later):.1f} s", f"{gigabytes:.1f} GB"]
 
 
+def mean_f1(albums: list[LabelledAlbum], sample_size: int) -> list[float]:
+    recipe = replace(RECIPE, sample_size=sample_size)
+    parts = (part for album in albums for part in variants(album, 20))
+    return np.mean([[o.f1 for o in play(part, 5, recipe)[::2]] for part in parts], axis=0).tolist()
+
+
 def main() -> None:
     data = argument_parser(__doc__).parse_args().data
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
         rows = [pool.submit(timed_rounds, data, photos).result() for photos in (10_000, 100_000)]
     print_table(["Photos", "First round", "Later rounds", "Peak memory"], rows)
 
-    voc = load_album(data, "voc-1900", "vision")
-    scores = {
-        size: np.mean(
-            [
-                [o.f1 for o in play(part, 5, replace(RECIPE, sample_size=size))[::2]]
-                for part in variants(voc, 4)
-            ],
-            axis=0,
-        )
-        for size in (RECIPE.sample_size, 800, 400)
-    }
+    voc = [load_album(data, "voc-1900", "vision")]
+    three = [load_album(data, name, "vision") for name in THREE_ALBUMS]
+    cases = [("VOC", voc, (800, 400)), ("The three albums", three, (130,))]
     print_table(
-        ["Sample, on VOC", "20 answers", "40", "60"],
-        [[size, *f1.tolist()] for size, f1 in scores.items()],
+        ["Photos", "Sample", "20 answers", "40", "60"],
+        (
+            [title, size or "All", *mean_f1(albums, size or RECIPE.sample_size)]
+            for title, albums, sizes in cases
+            for size in (None, *sizes)
+        ),
     )
 
 
