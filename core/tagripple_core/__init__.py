@@ -47,7 +47,7 @@ from tagripple_core.workflows.housekeeping import (
     recent_albums,
     restore_library,
 )
-from tagripple_core.workflows.models import download_size, install_models
+from tagripple_core.workflows.models import download_size, install_models, load_model_runtime
 from tagripple_core.xmp.targets import DEFAULT_TARGET, TARGETS
 
 __all__ = [
@@ -99,6 +99,7 @@ __all__ = [
     "format_answers",
     "format_keyword_list",
     "install_models",
+    "load_model_runtime",
     "read_answers",
     "read_keyword_list",
     "read_marks",

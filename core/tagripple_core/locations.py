@@ -26,6 +26,11 @@ class Locations:
         return cls(_PLATFORM.user_data_path, _PLATFORM.user_cache_path)
 
     @property
+    def kernels(self) -> Path:
+        """Holds the code that numba compiles for the packaged app."""
+        return self.models.with_name("kernels")
+
+    @property
     def library_file(self) -> Path:
         return self.data / "library.sqlite"
 

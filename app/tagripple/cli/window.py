@@ -1,10 +1,12 @@
 """Opening the window, which is the only time that Qt is loaded."""
 
+import sys
 from pathlib import Path
 
 import click
 
 from tagripple.system_libraries import require_qt_libraries
+from tagripple_core import load_model_runtime
 
 
 @click.command()
@@ -14,6 +16,8 @@ from tagripple.system_libraries import require_qt_libraries
 def window(folder: Path | None) -> int:
     """Open the window."""
     require_qt_libraries()
+    if sys.platform == "win32":
+        load_model_runtime()  # It can fail to start on the C++ runtime that Qt brings along.
     from tagripple.gui.application import run
 
     return run(folder)

@@ -8,6 +8,8 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from tagripple.gui import dialogs
@@ -25,10 +27,26 @@ def run(folder: Path | None) -> int:
     keep_main_thread_responsive()
     window = MainWindow()
     report_errors_to(window)
+    if sys.platform == "darwin":  # Elsewhere the filter would only slow every event down.
+        application.installEventFilter(FinderRequests(window))
     window.show()
     if folder is not None:
         window.open_album(folder)
     return application.exec()
+
+
+class FinderRequests(QObject):
+    """macOS hands over a folder from "Open With" or the Dock as an event, not as an argument."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and (path := Path(event.file())).is_dir():
+            self._window.open_album(path)
+            return True
+        return False
 
 
 def keep_main_thread_responsive() -> None:

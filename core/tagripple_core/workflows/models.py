@@ -28,6 +28,11 @@ def install_models(
     fetch_models(engine, (locations or Locations.default()).models, watcher, source)
 
 
+def load_model_runtime() -> None:
+    """Load ONNX Runtime now, and not when the first photo needs it."""
+    import tagripple_core.features.neural.runtime  # noqa: F401
+
+
 def fetch_models(
     engine: str, folder: Path, watcher: Watcher, source: str | os.PathLike[str] | None = None
 ) -> None:

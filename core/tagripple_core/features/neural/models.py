@@ -12,6 +12,8 @@ from tagripple_core.errors import TagrippleError, reason
 
 WEIGHTS = "model.safetensors"
 TOKENIZER = "tokenizer.json"
+CARRIED = Path(str(files("tagripple_resources") / "models"))
+"""The packaged app keeps finished graphs here, which are a third of the size of their weights."""
 
 
 class ModelError(TagrippleError):
@@ -47,10 +49,14 @@ class Model:
     def folder(self, models_folder: Path) -> Path:
         return models_folder / f"{self.repository.replace('/', '--')}-{self.revision[:8]}"
 
+    @property
+    def is_carried(self) -> bool:
+        return self.folder(CARRIED).is_dir()
+
     def is_ready(self, models_folder: Path) -> bool:
         """Whether the model can be loaded without a download. Reads no file's contents."""
         folder = self.folder(models_folder)
-        return all(file.is_complete(folder / file.name) for file in self.files)
+        return self.is_carried or all(file.is_complete(folder / file.name) for file in self.files)
 
     @contextmanager
     def opened(self, models_folder: Path) -> Iterator[Path]:

@@ -9,7 +9,7 @@ import onnxruntime
 
 from tagripple_core.arrays import Floats, Pixels
 from tagripple_core.features.neural.cache import derived_file
-from tagripple_core.features.neural.models import WEIGHTS, Model
+from tagripple_core.features.neural.models import CARRIED, WEIGHTS, Model
 
 GRAPH_VERSION = "2"  # Raise this whenever graph.py or towers.py would write something different.
 
@@ -28,15 +28,21 @@ class Tower:
         if side is not None:
             options.add_free_dimension_override_by_name("height", side)
             options.add_free_dimension_override_by_name("width", side)
-        with model.opened(models_folder) as folder:
-            build = partial(_build, name, model, models_folder)
-            path = derived_file(folder, f"{name}.onnx", GRAPH_VERSION, build)
+        path = graph_file(name, model, models_folder)
         self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
     def __call__(self, values: Pixels | Floats) -> Floats:
         """The tower's output, shaped (tokens, width)."""
         (batch,) = self._session.run(None, {"input": values})
         return np.asarray(batch[0], np.float32)
+
+
+def graph_file(name: TowerName, model: Model, models_folder: Path) -> Path:
+    if model.is_carried:
+        return model.folder(CARRIED) / f"{name}.onnx"
+    with model.opened(models_folder) as folder:
+        build = partial(_build, name, model, models_folder)
+        return derived_file(folder, f"{name}.onnx", GRAPH_VERSION, build)
 
 
 def _build(name: TowerName, model: Model, models_folder: Path) -> bytes:
