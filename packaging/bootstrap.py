@@ -15,15 +15,14 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
-PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+INTERPRETER = "Scripts/python.exe" if os.name == "nt" else "bin/python"
+PYTHON = ENVIRONMENT / INTERPRETER
 VERSIONS = ROOT / "packaging" / "versions.txt"
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 (This script must start on any Python.)
-        sys.exit("Tagripple needs Python 3.11 or newer.")
     command = arguments[0] if arguments else ""
-    install(with_tools=command in ("test", "tools"))
+    install(ENVIRONMENT, extra="dev" if command in ("test", "tools") else "")
     if command == "tools":
         return 0
     if command == "test":
@@ -33,23 +32,25 @@ def main(arguments: list[str]) -> int:
     return subprocess.call([PYTHON, "-P", "-m", "tagripple", *arguments])
 
 
-def install(*, with_tools: bool) -> None:
+def install(environment: Path, extra: str) -> None:
     """Does nothing if the same requirements were installed before."""
+    if sys.version_info < (3, 11):  # noqa: UP036 (This script must start on any Python.)
+        sys.exit("Tagripple needs Python 3.11 or newer.")
     recipe = (ROOT / "pyproject.toml").read_bytes() + VERSIONS.read_bytes() + os.fsencode(ROOT)
-    digest = hashlib.sha256(recipe).hexdigest()[:16]
-    with_tools_done, done = (ENVIRONMENT / f"{name}-{digest}" for name in ("tools", "app"))
-    if with_tools_done.exists() or (done.exists() and not with_tools):
+    done = environment / f"{hashlib.sha256(recipe).hexdigest()[:16]}-{extra}"
+    if any(environment.glob(f"{done.name}*")):  # Any extra includes the app.
         return
-    print("Setting up Tagripple in .venv. This takes a minute or two, once.", file=sys.stderr)
-    if subprocess.call([sys.executable, "-m", "venv", ENVIRONMENT], stdout=sys.stderr):
+    place = environment.relative_to(ROOT)
+    print(f"Setting up Tagripple in {place}. This takes a minute or two, once.", file=sys.stderr)
+    if subprocess.call([sys.executable, "-m", "venv", environment], stdout=sys.stderr):
         sys.exit(
             "Cannot make an environment. On Debian or Ubuntu: sudo apt-get install python3-venv"
         )
-    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    project = ["--constraint", VERSIONS, "--editable", ".[dev]" if with_tools else "."]
-    if subprocess.call([*pip, *project], cwd=ROOT, stdout=sys.stderr):
+    pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    project = ["--constraint", str(VERSIONS), "--editable", f".[{extra}]" if extra else "."]
+    if subprocess.call([environment / INTERPRETER, *pip, *project], cwd=ROOT, stdout=sys.stderr):
         sys.exit("Cannot install Tagripple's dependencies; pip's message above says why.")
-    (with_tools_done if with_tools else done).touch()
+    done.touch()
 
 
 def without_window() -> list[str]:
