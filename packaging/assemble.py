@@ -8,7 +8,7 @@ import sys
 import deb
 import dmg
 import nsis
-from product import DIST, DRAWING, HERE, ICON, MODELS, WORK
+from product import APP, DIST, DRAWING, HERE, ICON, MODELS, NOTICES, WORK
 from tagripple_core import Locations, TagrippleError, Watcher, install_models
 from tagripple_core.features.neural.models import DINOV2
 from tagripple_core.features.neural.runtime import graph_file
@@ -24,6 +24,7 @@ def main() -> None:
     _draw_icon()
     _convert_model()
     _freeze()
+    shutil.copy(NOTICES, APP)
     print("Compressing the package. This takes a few minutes.", flush=True)
     package = packager.pack()
     print(f"Built {package} ({package.stat().st_size / 10**6:.0f} MB)")

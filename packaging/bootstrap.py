@@ -48,14 +48,16 @@ def install(environment: Path, extra: str) -> None:
         )
     pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     project = ["--constraint", str(VERSIONS), "--editable", f".[{extra}]" if extra else "."]
-    if subprocess.call([environment / INTERPRETER, *pip, *project], cwd=ROOT, stdout=sys.stderr):
+    if subprocess.call(
+        [str(environment / INTERPRETER), *pip, *project], cwd=ROOT, stdout=sys.stderr
+    ):
         sys.exit("Cannot install Tagripple's dependencies; pip's message above says why.")
     done.touch()
 
 
 def without_window() -> list[str]:
     """Options for pytest that leave out the window's tests, if Qt cannot be loaded here."""
-    check = [PYTHON, "-m", "tagripple.system_libraries"]
+    check = [str(PYTHON), "-m", "tagripple.system_libraries"]
     if subprocess.call(check, env=os.environ | {"QT_QPA_PLATFORM": "offscreen"}) == 0:
         return []
     if os.environ.get("CI"):

@@ -1,5 +1,6 @@
 """Packs the app folder as a .deb."""
 
+import gzip
 import os
 import shlex
 import shutil
@@ -8,6 +9,9 @@ import sys
 from pathlib import Path
 from string import Template
 
+from PIL import Image
+
+from bootstrap import ROOT
 from product import APP, DIST, DRAWING, HERE, ICON, NOTICES, SUMMARY, VERSION, WORK
 from tagripple.system_libraries import ALWAYS, FOR_WAYLAND, FOR_X11
 
@@ -52,17 +56,17 @@ def pack() -> Path:
 
 
 def _lay_out() -> None:
-    from PIL import Image
-
     shutil.copytree(APP, _INSTALLED, symlinks=True)
     _place("usr/bin/tagripple").symlink_to("../lib/tagripple/tagripple")
     for source, name in (
         (HERE / "linux" / "tagripple.desktop", f"applications/{_DESKTOP_ENTRY}"),
         (HERE / "linux" / "lintian-overrides", "lintian/overrides/tagripple"),
         (DRAWING, "icons/hicolor/scalable/apps/tagripple.svg"),
-        (NOTICES, "doc/tagripple/copyright"),
     ):
         shutil.copyfile(source, _place(f"usr/share/{name}"))
+    (_INSTALLED / NOTICES.name).rename(_place("usr/share/doc/tagripple/copyright"))
+    changes = gzip.compress((ROOT / "CHANGELOG.md").read_bytes(), mtime=0)
+    _place("usr/share/doc/tagripple/changelog.gz").write_bytes(changes)
     with Image.open(ICON) as icon:
         for side in _ICON_SIDES:
             path = _place(f"usr/share/icons/hicolor/{side}x{side}/apps/tagripple.png")
@@ -73,6 +77,7 @@ def _libraries_needed() -> str:
     """The packages that the app's binaries link to. A library that is nowhere stops the build."""
     (WORK / "debian" / "control").touch()  # dpkg-shlibdeps expects a source package,
     _place("DEBIAN/control")  # and knows the package's own libraries by this folder.
+    # A line with no package tells it that the library of that name needs none.
     carried = (path.name.replace(".so.", " ") for path in _INSTALLED.glob("_internal/lib*.so.*"))
     (WORK / "debian" / "shlibs.local").write_text("".join(f"{name}\n" for name in carried))
     files = [path for path in _INSTALLED.rglob("*.so*") if not path.is_symlink()]

@@ -22,7 +22,6 @@ analysis = Analysis(
 )
 files = contents.needed(analysis.binaries + analysis.datas)
 notices.write(files + analysis.pure + analysis.scripts)
-files.append((NOTICES.name, str(NOTICES), "DATA"))
 modules = PYZ(analysis.pure)
 
 
@@ -42,6 +41,7 @@ folder = COLLECT(*executables, files, name=APP.name)
 if sys.platform == "darwin":
     BUNDLE(
         folder,
+        [(NOTICES.name, str(NOTICES), "DATA")],
         name=MAC_APP.name,
         icon=str(ICON),
         version=VERSION,
