@@ -45,7 +45,8 @@ _UNUSED_FILES = [
     ),
     "*virtualkeyboard*",
     "*opencv_videoio_ffmpeg*",
-    "*libonnxruntime.*",  # For C programs; the Python extension has all of it inside.
+    "*/libonnxruntime.*",  # These two are for C programs; the Python extension has it all inside.
+    "*/onnxruntime.dll",
     "lxml/html/*",
     "lxml/isoschematron/*",
     "lxml/objectify.*",

@@ -22,8 +22,8 @@ def _restore_environment() -> None:
 
 def _stand_in_for_console() -> None:
     """A Windows program without a console has None for its streams."""
-    nowhere = Path(os.devnull).open("w", encoding="utf-8", errors="replace")  # noqa: SIM115
-    sys.stdout, sys.stderr = sys.stdout or nowhere, sys.stderr or nowhere
+    if sys.stdout is None or sys.stderr is None:
+        sys.stdout = sys.stderr = Path(os.devnull).open("w", errors="replace")  # noqa: SIM115
 
 
 if __name__ == "__main__":

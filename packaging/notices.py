@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from bootstrap import ROOT
 from contents import Entry, is_system_file
-from product import HERE, NOTICES
+from product import HERE, NOTICES, WORK
 from tagripple_core.features.neural.models import DINOV2
 
 _LICENCE_FILE = re.compile(
@@ -22,6 +22,7 @@ _LICENCE_FILE = re.compile(
 )
 _LIBRARY_FILE = re.compile(r"lib[^/]*\.so[.\d]*|.*\.(dll|dylib)", re.I)
 _MICROSOFT_FILE = re.compile(r"(concrt|msvcp|vcomp|vcruntime)140", re.I)
+_OURS = (*(ROOT / name for name in ("app", "core", "resources")), HERE, WORK)
 _RULE = "=" * 100
 
 
@@ -59,9 +60,9 @@ def _parts(sources: set[Path]) -> Iterator[Part]:
         if package.name != "tagripple" and (bundled := files & sources):
             yield _python_package(package, files, bundled)
         sources -= files
-    sources = {source for source in sources if not source.is_relative_to(ROOT)}
-    from_debian = {source for source in sources if is_system_file(str(source))}
-    yield from _debian_packages(from_debian)
+    sources = {source for source in sources if not any(map(source.is_relative_to, _OURS))}
+    if from_debian := {source for source in sources if is_system_file(str(source))}:
+        yield from _debian_packages(from_debian)
     sources -= from_debian
     if microsoft := {source for source in sources if _MICROSOFT_FILE.match(source.name)}:
         terms = "Licence: Distributable Code under the Microsoft Visual Studio licence terms"
