@@ -25,5 +25,5 @@ def pack() -> Path:
         picture.save(icon)
     names = {"APP": APP, "ICON": icon, "INSTALLER": installer, "VERSION": VERSION}
     defines = [f"-D{name}={value}" for name, value in names.items()]
-    subprocess.check_call([_MAKENSIS, "-V2", "-WX", *defines, HERE / "windows" / "installer.nsi"])
+    subprocess.check_call([_MAKENSIS, "-V2", *defines, HERE / "windows" / "installer.nsi"])
     return installer
