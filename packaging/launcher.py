@@ -27,7 +27,8 @@ def _stand_in_for_console() -> None:
 
 
 if __name__ == "__main__":
-    _restore_environment()
+    if sys.platform == "linux":
+        _restore_environment()
     _stand_in_for_console()
     # Left to itself, numba writes beside its source if it can, which breaks a signed app.
     os.environ.setdefault("NUMBA_CACHE_DIR", str(Locations.default().kernels))

@@ -45,7 +45,7 @@ if sys.platform == "darwin":
         name=MAC_APP.name,
         icon=str(ICON),
         version=VERSION,
-        bundle_identifier="app.tagripple",
+        bundle_identifier="local.tagripple",
         info_plist={
             "LSApplicationCategoryType": "public.app-category.photography",
             "NSPrincipalClass": "NSApplication",

@@ -23,6 +23,7 @@ def launch(monkeypatch):
     return launch
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has this path")
 @pytest.mark.parametrize("own", [None, "/opt/theirs"])
 def test_other_programs_get_the_library_path_that_the_user_had(launch, own):
     os.environ["LD_LIBRARY_PATH"] = "/app/_internal"
