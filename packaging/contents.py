@@ -51,6 +51,7 @@ _UNUSED_FILES = [
     "lxml/isoschematron/*",
     "lxml/objectify.*",
     "*/direct_url.json",  # Names the folder of the clone.
+    "*/__pycache__/*",  # What numba compiled in the clone.
     "api-ms-win-*",  # Windows 10 has these two.
     "ucrtbase.dll",
 ]
