@@ -12,12 +12,13 @@ from tagripple_core.features.engines import PAPER, Encoder
 from tagripple_core.features.normalising import normalise_paper
 from tagripple_core.library.cache import Cache
 from tagripple_core.tagging.cues import Cues, centred_looks
-from tagripple_core.workflows.listing import Shot
+from tagripple_core.workflows.scanning.shots import Shot
 
 
 def load_vectors(cache: Cache, kind: str, keys: Sequence[str]) -> Floats:
     stored = cache.get(kind, keys)
     if len(stored) < len(set(keys)):
+        cache.forget_indexes()
         raise TagrippleError("The cache was emptied while the album was open. Scan it again.")
     return np.frombuffer(b"".join(stored[key] for key in keys), np.float32).reshape(len(keys), -1)
 

@@ -1,6 +1,7 @@
 """The second step of a scan: decoding each photo once, for its thumbnail and its features."""
 
 import hashlib
+import heapq
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,10 +14,8 @@ from tagripple_core.features.neural.models import ModelError
 from tagripple_core.library.cache import Cache, Kind
 from tagripple_core.progress import Watcher
 from tagripple_core.records import Problem
-from tagripple_core.workflows.listing import Listing, Shot
 from tagripple_core.workflows.models import fetch_models
-
-FIRST_SAMPLE = 1000
+from tagripple_core.workflows.scanning.shots import FIRST_SAMPLE, Listing, Shot
 
 
 @dataclass(frozen=True)
@@ -46,6 +45,11 @@ class Index:
         return [self.listing.shots[at] for at in self.readable]
 
     @property
+    def left_out(self) -> int:
+        """How many photos are still to be listed or indexed."""
+        return len(self.pending) + self.listing.unlisted
+
+    @property
     def problems(self) -> tuple[Problem, ...]:
         photos = (Problem(self.listing.shots[at].name, why) for at, why in self.unreadable.items())
         return (*photos, *self.listing.problems)
@@ -61,7 +65,7 @@ def index_listing(
     try:
         if download and listing.shots:
             fetch_models(engine, models, watcher)
-        yield from _remembered_indexes(listing, engine, cache, models, watcher)
+        yield from _indexes(listing, engine, cache, models, watcher)
     except ModelError as error:
         for index in index_listing(
             listing, LESSER_ENGINE[engine], cache, models, watcher, download=False
@@ -70,33 +74,19 @@ def index_listing(
             yield replace(index, notice=notice)
 
 
-def _remembered_indexes(
-    listing: Listing, engine: str, cache: Cache, models: Path, watcher: Watcher
-) -> Iterator[Index]:
-    """A complete index is noted, which spares asking the cache about each photo next time."""
-    inputs = listing.stamp and listing.stamp + repr([*Kind, *ENGINES[engine]]).encode()
-    if inputs and (stored := cache.recall(Kind.INDEX, listing.folder, inputs)):
-        yield Index(listing, engine, *msgpack.decode(stored, type=tuple[str, dict[int, str]]))
-        return
-    for index in _indexes(listing, engine, cache, models, watcher):
-        yield index
-    undecoded = [listing.shots[at] for at in index.unreadable]
-    keys = {shot.picture_key for shot in undecoded if not shot.facts.problem}
-    if inputs and cache.holds(Kind.UNREADABLE, list(keys)) == keys:  # Others get another try.
-        value = msgpack.encode((index.digest, index.unreadable))
-        cache.keep(Kind.INDEX, listing.folder, inputs, value)
-
-
 def _indexes(
     listing: Listing, engine: str, cache: Cache, models: Path, watcher: Watcher
 ) -> Iterator[Index]:
+    if stored := _noted(listing, engine, cache):
+        yield stored
+        return
     shots = {shot.picture_key: shot for shot in listing.shots if not shot.facts.problem}
     failures = {key: why.decode() for key, why in cache.get(Kind.UNREADABLE, list(shots)).items()}
     described = {encoder: cache.holds(encoder.name, list(shots)) for encoder in ENGINES[engine]}
     waiting = shots.keys() - failures.keys() - set.intersection(*described.values())
 
     def describe(keys: Collection[str]) -> None:
-        from tagripple_core.workflows.pictures import describe_shots
+        from tagripple_core.workflows.scanning.pictures import describe_shots
 
         done_before = len(shots) - len(waiting)
         jobs = [
@@ -114,22 +104,45 @@ def _indexes(
         )
         waiting.difference_update(keys)
 
-    def index() -> Index:
-        unreadable, pending, lines = {}, set(), [encoder.name for encoder in ENGINES[engine]]
-        for at, shot in enumerate(listing.shots):
-            if why := shot.facts.problem or failures.get(shot.picture_key):
-                unreadable[at] = why
-            elif shot.picture_key in waiting:
-                pending.add(at)
-            else:
-                lines.append(f"{at} {shot.name!a} {shot.picture_key} {shot.taken}")
-        digest = hashlib.sha256("\n".join(lines).encode()).hexdigest()
-        return Index(listing, engine, digest, unreadable, frozenset(pending))
-
+    if not waiting:
+        yield _note(_index(listing, engine, failures, waiting), cache)
+        return
     if len(waiting) > 2 * FIRST_SAMPLE:
-        # The same order as the engine's own sample, so that round 1 is drawn from within that.
-        describe(waiting.intersection(sorted(shots)[:FIRST_SAMPLE]))
-        yield index()
-    if waiting:
-        describe(set(waiting))
-    yield index()
+        lacking = FIRST_SAMPLE - (len(shots) - len(waiting))
+        if drawn := heapq.nsmallest(lacking, waiting, key=lambda key: shots[key].lot):
+            describe(set(drawn))
+        yield _index(listing, engine, failures, waiting)
+    describe(set(waiting))
+    yield _index(listing, engine, failures, waiting)
+
+
+def _index(listing: Listing, engine: str, failures: dict[str, str], waiting: set[str]) -> Index:
+    unreadable, pending, lines = {}, set(), [encoder.name for encoder in ENGINES[engine]]
+    for at, shot in enumerate(listing.shots):
+        if why := shot.facts.problem or failures.get(shot.picture_key):
+            unreadable[at] = why
+        elif shot.picture_key in waiting:
+            pending.add(at)
+        else:
+            lines.append(f"{at} {shot.name!a} {shot.picture_key} {shot.taken}")
+    digest = hashlib.sha256("\n".join(lines).encode()).hexdigest()
+    return Index(listing, engine, digest, unreadable, frozenset(pending))
+
+
+def _note(index: Index, cache: Cache) -> Index:
+    """That the cache was found to hold everything, which spares asking about each photo again."""
+    if inputs := _inputs(index.listing, index.engine):
+        value = msgpack.encode((index.digest, index.unreadable))
+        cache.keep(Kind.INDEX, index.listing.folder, inputs, value)
+    return index
+
+
+def _noted(listing: Listing, engine: str, cache: Cache) -> Index | None:
+    inputs = _inputs(listing, engine)
+    if inputs and (stored := cache.recall(Kind.INDEX, listing.folder, inputs)):
+        return Index(listing, engine, *msgpack.decode(stored, type=tuple[str, dict[int, str]]))
+    return None
+
+
+def _inputs(listing: Listing, engine: str) -> bytes | None:
+    return listing.digest and listing.digest + repr(ENGINES[engine]).encode()
