@@ -55,7 +55,11 @@ def main(arguments: list[str] | None = None) -> NoReturn:
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     gc.set_threshold(100_000)  # A large album is many objects, and none of them garbage.
     try:
-        sys.exit(tagripple.main(arguments, "tagripple", standalone_mode=False) or 0)
+        # On Windows, click would take a folder such as "Trip [2]" for a pattern.
+        code = tagripple.main(
+            arguments, "tagripple", standalone_mode=False, windows_expand_args=False
+        )
+        sys.exit(code or 0)
     except DamagedDatabaseError as error:
         _fail(f"{error} Run 'tagripple restore' to set it aside and go back to a backup.", 1)
     except TagrippleError as error:
