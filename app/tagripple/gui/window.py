@@ -202,7 +202,11 @@ class MainWindow(QMainWindow):
                 dialogs.tell,
                 self,
                 f"Tagripple {version('tagripple')}",
-                tr("Tag a few photos. The tags ripple out to the rest."),
+                tr(
+                    "Tag a few photos. The tags ripple out to the rest.\n\n"
+                    "Made with Qt, under the LGPL, and other free software. The packaged app "
+                    "comes with their licences, in its third-party notices."
+                ),
             ),
         }
         history = History()

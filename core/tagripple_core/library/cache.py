@@ -133,9 +133,13 @@ class Cache:
     def _start_again(self, *, discard: bool) -> None:
         path = self._database.path
         self._database.close()
-        if discard:
-            path.unlink(missing_ok=True)
-        self._database = Database(path)
+        try:
+            if discard:
+                path.unlink(missing_ok=True)
+        except PermissionError:  # On Windows, while another process has it open.
+            raise TagrippleError(f"{path} is damaged. Close Tagripple everywhere.") from None
+        finally:
+            self._database = Database(path)
         self._prepare()
 
 

@@ -28,6 +28,7 @@ class Library:
             self._database.query("PRAGMA foreign_keys = ON")
             # With less, a power cut can bring back the journal, and so undo the last commit.
             self._database.query("PRAGMA synchronous = EXTRA")
+            self._database.query("PRAGMA fullfsync = ON")  # A plain one stops short on macOS.
         except BaseException:
             self._database.close()
             raise

@@ -87,7 +87,8 @@ def _contents(
             name = entry.name
             if name[0] == "." or (
                 sys.platform == "win32"
-                and entry.stat().st_file_attributes & stat.FILE_ATTRIBUTE_HIDDEN
+                and entry.stat(follow_symlinks=False).st_file_attributes
+                & stat.FILE_ATTRIBUTE_HIDDEN
             ):
                 continue
             stem, _, extension = name.rpartition(".")

@@ -4,13 +4,15 @@ import errno
 import os
 import secrets
 import shutil
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from tagripple_core.errors import TagrippleError
 
 MAX_BYTES = 64 * 2**20
+_PAUSES = (0.05, 0.2, 0.5) if os.name == "nt" else ()
 _STAGED = ".tagripple-{}.tmp"
 _NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
 
@@ -41,16 +43,14 @@ def writable(path: str) -> str:
 def replace(path: str, expected: bytes | None, data: bytes | None) -> None:
     """Swap a `writable` file's content, provided that it is still `expected`. None is no file."""
     if data is None:
-        _require(path, expected)
-        os.unlink(path)
+        _when_free(path, expected, lambda: os.unlink(path))
         return
     staged = os.path.join(os.path.dirname(path), _STAGED.format(secrets.token_hex(8)))
     try:
         _write_through(staged, data)
-        _require(path, expected)
         if expected is not None:
             _copy_access(path, staged)
-        os.replace(staged, path)
+        _when_free(path, expected, lambda: os.replace(staged, path))
     except BaseException:
         with suppress(OSError):
             os.unlink(staged)
@@ -75,9 +75,18 @@ def _write_through(path: str, data: bytes) -> None:
         os.close(descriptor)
 
 
-def _require(path: str, expected: bytes | None) -> None:
-    if read(path) != expected:
-        raise TagrippleError("Another program changed it meanwhile")
+def _when_free(path: str, expected: bytes | None, change: Callable[[], None]) -> None:
+    """Windows refuses to change a file while another program, such as its indexer, has it open."""
+    for pause in (*_PAUSES, None):
+        try:
+            if read(path) != expected:
+                raise TagrippleError("Another program changed it meanwhile")
+            change()
+            return
+        except PermissionError:
+            if pause is None:
+                raise
+            time.sleep(pause)
 
 
 def _copy_access(source: str, destination: str) -> None:
