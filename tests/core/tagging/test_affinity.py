@@ -34,7 +34,9 @@ def test_agrees_with_scikit_learn(seed):
     np.testing.assert_array_equal(labels, expected)
 
 
-@pytest.mark.parametrize(("count", "earlier", "sweeps"), [(9, 0, 25), (12, 3, 25), (70, 4, 4)])
+@pytest.mark.parametrize(
+    ("count", "earlier", "sweeps"), [(9, 0, 25), (12, 3, 25), (9, 2, 70), (70, 4, 4)]
+)
 @pytest.mark.parametrize("seed", range(2))
 def test_agrees_with_the_equations(count, earlier, sweeps, seed):
     whole = blobs(count + earlier, seed)

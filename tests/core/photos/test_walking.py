@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from tagripple_core.photos import walking
 from tagripple_core.photos.sidecars import find_photos
 from tagripple_core.photos.walking import walk
 from tagripple_core.progress import UNWATCHED
@@ -68,13 +69,13 @@ def test_links_are_followed_once_and_never_out_to_a_parent(folder, tmp_path):
 
 
 def test_an_unreadable_subfolder_is_reported_and_stops_nothing(folder):
-    def scandir(path, real=os.scandir):
+    def entries(path, real=walking._entries):
         if path.endswith("locked"):
             raise PermissionError(13, "Permission denied")
         return real(path)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(os, "scandir", scandir)
+        patch.setattr(walking, "_entries", entries)
         findings = find(folder, "locked/a.jpg", "open/b.jpg")
     assert list(sidecars(findings)) == ["open/b.jpg"]
     assert [(p.file, p.reason) for p in findings.problems] == [("locked/", "Permission denied")]
