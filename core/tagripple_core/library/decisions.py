@@ -65,12 +65,11 @@ class Decisions:
         verdicts: dict[int, Verdicts] = defaultdict(Verdicts)
         # One statement, so that an answer and its tags are seen together or not at all.
         for _, file_id, name, *flags in self._database.query(
-            """SELECT 0, file_id, NULL, basis, 0, 0, 0 FROM answer
-               WHERE file_id IN (SELECT value FROM json_each(?1))
+            """SELECT 0, file_id, NULL, basis, 0, 0, 0
+               FROM json_each(?1) CROSS JOIN answer ON file_id = value
                UNION ALL
                SELECT decision.rowid, file_id, name, applies, exported, revoked, passed
-               FROM decision JOIN tag ON tag.id = tag_id
-               WHERE file_id IN (SELECT value FROM json_each(?1))
+               FROM json_each(?1) CROSS JOIN decision ON file_id = value JOIN tag ON tag.id = tag_id
                ORDER BY 1""",
             json.dumps(list(photo_of)),
         ):

@@ -9,8 +9,6 @@ import os
 import stat
 import sys
 from collections import deque
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -72,20 +70,19 @@ def walk(root: Path, watcher: Watcher) -> Walk:
             continue
         found.folders.append(Folder(prefix, path, files))
         count += len(files)
-        for name, is_link in sorted(subfolders):
+        for entry in sorted(filter(_may_hold_photos, subfolders), key=lambda entry: entry.name):
             # Links go last, so that a folder with both kinds of path is known by its real one.
-            add = waiting.append if is_link else waiting.appendleft
-            add((f"{prefix}{name}/", os.path.realpath(Path(path, name))))
+            add = waiting.append if entry.is_symlink() else waiting.appendleft
+            add((f"{prefix}{entry.name}/", os.path.realpath(entry.path)))
     found.problems.sort(key=lambda problem: problem.file)
     return found
 
 
 def _contents(
     path: str, prefix: str, problems: list[Problem]
-) -> tuple[dict[str, Stamp], list[tuple[str, bool]]]:
-    """The files, and each subfolder's name with whether it is a link."""
+) -> tuple[dict[str, Stamp], list[os.DirEntry[str]]]:
     files, subfolders = {}, []
-    with _entries(path) as entries:
+    with os.scandir(path) as entries:
         for entry in entries:
             name = entry.name
             if name[0] == "." or (
@@ -98,7 +95,7 @@ def _contents(
             wanted = stem and extension.lower() in _WANTED
             try:
                 if entry.is_dir():
-                    subfolders += [(name, entry.is_symlink())] if _may_hold_photos(name) else []
+                    subfolders.append(entry)
                 elif wanted and stat.S_ISREG((status := entry.stat()).st_mode):
                     files[name] = status.st_size, status.st_mtime_ns, status.st_ctime_ns
             except OSError as error:
@@ -107,16 +104,6 @@ def _contents(
     return files, subfolders
 
 
-@contextmanager
-def _entries(path: str) -> Iterator[Iterator[os.DirEntry[str]]]:
-    """Through a descriptor, each file is looked up in its folder and not from the root again."""
-    with ExitStack() as stack:
-        folder: str | int = path
-        if sys.platform != "win32":  # There, entries come with their status.
-            stack.callback(os.close, folder := os.open(path, os.O_RDONLY | os.O_DIRECTORY))
-        yield stack.enter_context(os.scandir(folder))
-
-
-def _may_hold_photos(name: str) -> bool:
-    name = name.lower()
+def _may_hold_photos(folder: os.DirEntry[str]) -> bool:
+    name = folder.name.lower()
     return name not in _SKIPPED_FOLDERS and not name.endswith(_SKIPPED_FOLDER_ENDINGS)

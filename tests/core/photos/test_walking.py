@@ -2,7 +2,6 @@ import os
 
 import pytest
 
-from tagripple_core.photos import walking
 from tagripple_core.photos.sidecars import find_photos
 from tagripple_core.photos.walking import walk
 from tagripple_core.progress import UNWATCHED
@@ -69,13 +68,13 @@ def test_links_are_followed_once_and_never_out_to_a_parent(folder, tmp_path):
 
 
 def test_an_unreadable_subfolder_is_reported_and_stops_nothing(folder):
-    def entries(path, real=walking._entries):
+    def scandir(path, real=os.scandir):
         if path.endswith("locked"):
             raise PermissionError(13, "Permission denied")
         return real(path)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(walking, "_entries", entries)
+        patch.setattr(os, "scandir", scandir)
         findings = find(folder, "locked/a.jpg", "open/b.jpg")
     assert list(sidecars(findings)) == ["open/b.jpg"]
     assert [(p.file, p.reason) for p in findings.problems] == [("locked/", "Permission denied")]

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from msgspec import Raw, msgpack
 
 from tagripple_core.arrays import Doubles, Flags, Indices, in_blocks
 from tagripple_core.features.engines import ENGINES, LANGUAGE
@@ -18,7 +19,7 @@ from tagripple_core.tagging.names import NameMatches
 from tagripple_core.tagging.recipe import RECIPE
 from tagripple_core.tagging.sampling import Sample
 from tagripple_core.tagging.tagger import Tagger
-from tagripple_core.workflows.guessing.guesses import Guesses
+from tagripple_core.workflows.guessing.guesses import ByPhoto, Guesses
 from tagripple_core.workflows.guessing.testimony import Cells, Testimony
 from tagripple_core.workflows.guessing.vectors import load_cues
 from tagripple_core.workflows.latest import Latest
@@ -63,7 +64,7 @@ class AlbumTagger:
 
     def guesses(self, testimony: Testimony) -> Guesses:
         inference, names = self._infer(testimony), testimony.vocabulary
-        by_photo: dict[int, dict[str, float]] = {}
+        by_photo: ByPhoto = {}
         uses = np.zeros(len(names), np.intp)
         for rows in in_blocks(np.flatnonzero(~self._rows_mask(testimony.answers))):
             chances, chosen = inference.guesses(rows)
@@ -75,7 +76,8 @@ class AlbumTagger:
             ):
                 by_photo.setdefault(photo, {})[names[column]] = chance
         estimate, by_tag = inference.assessment()
-        return Guesses(by_photo, estimate, tuple(names[c] for c in _weakest(by_tag, uses)))
+        weak = tuple(names[column] for column in _weakest(by_tag, uses))
+        return Guesses(Raw(msgpack.encode(by_photo)), estimate, weak)
 
     def chances_for_photo(self, testimony: Testimony, photo: int) -> dict[str, float]:
         chances, _ = self._infer(testimony).guesses(np.array([self.row(photo)]))
