@@ -33,9 +33,9 @@ class Encoder:
         return encoder(models_folder).describe
 
 
-PAPER = Encoder("paper-1")
-VISION = Encoder("dinov2-1", DINOV2)
-LANGUAGE = Encoder("siglip2-1", SIGLIP2)
+PAPER = Encoder("paper-2")
+VISION = Encoder("dinov2-2", DINOV2)
+LANGUAGE = Encoder("siglip2-2", SIGLIP2)
 
 ENGINES = {"paper": (PAPER,), "vision": (VISION,), "language": (VISION, LANGUAGE)}
 LESSER_ENGINE = {"language": "vision", "vision": "paper"}

@@ -9,7 +9,7 @@ from tagripple_core.errors import TagrippleError
 if TYPE_CHECKING:
     from tagripple_core.arrays import Bytes, Pixels
 
-CACHE_NAMES = {"patches": "patches-2", "hog": "hog-1", "words": "words-1"}
+CACHE_NAMES = {"patches": "patches-3", "hog": "hog-2", "words": "words-2"}
 """Names each kind's arrays in the cache, so a number must rise whenever they change."""
 LOCATING_FEATURES = tuple(CACHE_NAMES)
 

@@ -37,8 +37,11 @@ def gather_testimony(
 ) -> Testimony:
     """`verdicts` and `blind` go by position in the listing."""
     shots = index.listing.shots
-    found = ((at, shot.found_tags) for at, shot in enumerate(shots))
-    with_tags = [at for at, own in found if own and (own.keywords or own.dropped or own.removed)]
+    with_tags = [
+        at
+        for at, shot in enumerate(shots)
+        if (found := shot.found_tags) and (found.keywords or found.dropped or found.removed)
+    ]
     spoken = sorted(filter(index.has, {*verdicts, *with_tags}))
     in_files = Counter(name for at in spoken for name in shots[at].file_tags.keywords)
     decided = (name for own in verdicts.values() for name in own.decisions)
