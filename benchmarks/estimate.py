@@ -53,6 +53,9 @@ def main() -> None:
         estimates += [
             [engine, name, "Sees no guesses", *judge(plain[name])] for name in CHECK_ALBUMS
         ]
+    parts = variants(load_album(data, "voc-1900", "vision"), SEEDS)
+    large = judge([play(part, ROUNDS) for part in parts])
+    estimates.append(["vision", "voc-1900", "Sees no guesses", *large])
     print_table(
         ["Engine", "Albums", "User", "Miss", "Bias", "In range", "Width", "Paper's miss"], estimates
     )

@@ -30,7 +30,7 @@ class Kind(StrEnum):
     TEXT_VECTOR = "text-1"
     LISTED = "listed-1"
     SAMPLE = "sample-1"
-    GUESSES = "guesses-3"
+    GUESSES = "guesses-4"
 
 
 CacheEntry = tuple[str, str, bytes]

@@ -12,6 +12,7 @@ from tagripple_core.arrays import Doubles, Flags
 from tagripple_core.records import Estimate
 from tagripple_core.tagging.evidence import Evidence
 from tagripple_core.tagging.network import Network
+from tagripple_core.tagging.recipe import Recipe
 from tagripple_core.tagging.regression import logit, regress
 from tagripple_core.tagging.scoring import f1_scores
 
@@ -19,16 +20,17 @@ _Z_90 = 1.645
 _TYPICAL_NEARNESS = 0.1
 
 
-def estimate_f1(
-    network: Network, evidence: Evidence, chosen: Flags, expected: Doubles, rest: Flags
-) -> Estimate | None:
-    """The mean F1 of the photos in `rest`, which stand for all that are unanswered."""
-    recipe = network.recipe
-    checks = evidence.unaided
-    if checks.sum() < recipe.fewest_checks or not rest.any():
-        return None
+def nearness_to_answers(network: Network, evidence: Evidence) -> Doubles:
+    """One column. An answered photo's is its nearness to the others."""
     known = np.flatnonzero(evidence.informative)
-    nearness = network.for_nearness.spread(known, np.ones((len(known), 1))) - _TYPICAL_NEARNESS
+    return network.for_nearness.spread(known, np.ones((len(known), 1))) - _TYPICAL_NEARNESS
+
+
+def estimate_f1(
+    evidence: Evidence, chosen: Flags, expected: Doubles, nearness: Doubles, recipe: Recipe
+) -> Estimate:
+    """The mean F1 of the unanswered ones among these photos, which stand for all that are."""
+    checks, rest = evidence.unaided, ~evidence.answered
     inputs = np.column_stack([np.ones(len(chosen)), logit(expected, 0.05), nearness])
     outcomes = f1_scores(chosen[checks], (evidence.yes | evidence.keywords)[checks])
     worth = np.where(evidence.blind[checks], recipe.blind_worth, 1)

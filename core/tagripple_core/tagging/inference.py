@@ -4,7 +4,7 @@ import numpy as np
 
 from tagripple_core.arrays import Doubles, Flags, Indices, in_blocks
 from tagripple_core.records import Estimate
-from tagripple_core.tagging.estimate import estimate_f1, f1_by_tag
+from tagripple_core.tagging.estimate import estimate_f1, f1_by_tag, nearness_to_answers
 from tagripple_core.tagging.evidence import Evidence, with_last_column
 from tagripple_core.tagging.model import fit
 from tagripple_core.tagging.names import NameMatches
@@ -36,17 +36,25 @@ class Inference:
 
     def assessment(self) -> tuple[Estimate | None, Doubles]:
         """The estimated F1 of the unanswered photos, and each tag's expected F1 among them."""
-        model, inside, photos = self._model, self._inside, self._network.photos
-        chances = self._chances(photos)
+        model, network = self._model, self._network
+        known = self._inside.informative
+        waiting = self._sample.shuffled[~self._evidence.answered[self._sample.shuffled]]
+        # Evenly from the whole album, as photos outside the sample are harder to guess.
+        rest = waiting[:: len(waiting) // network.recipe.sample_size + 1]
+        photos = np.concatenate([network.photos[known], rest])
         # An answered photo is judged on what it would have got, had it not been answered.
-        known = inside.informative
-        left_out = model.chances(model.scores[known], self._name_matches(photos[known]))
-        in_files = with_last_column(inside.keywords[known], 0)
-        chances[known] = np.maximum(left_out * model.testable, in_files)
-        chosen, expected = self._tag_sets(chances)
-        rest = ~inside.answered & self._sample.holds[photos]
-        estimate = estimate_f1(self._network, inside, chosen, expected, rest)
-        return estimate, f1_by_tag(chances[rest, :-1], chosen[rest])
+        left_out = model.chances(model.scores[known], self._name_matches(network.photos[known]))
+        in_files = with_last_column(self._inside.keywords[known], 0)
+        chances = self._chances(rest)
+        chosen, expected = self._tag_sets(
+            np.vstack([np.maximum(left_out * model.testable, in_files), chances])
+        )
+        estimate = None
+        if len(rest) and self._inside.unaided.sum() >= network.recipe.fewest_checks:
+            nearness = self._at(photos, nearness_to_answers(network, self._inside))
+            said = self._evidence.of(photos)
+            estimate = estimate_f1(said, chosen, expected, nearness, network.recipe)
+        return estimate, f1_by_tag(chances[:, :-1], chosen[len(left_out) :])
 
     def sources(self, photo: int, tag: int) -> Indices:
         """The photos with this tag that a guess of it came from, the most influential first."""
