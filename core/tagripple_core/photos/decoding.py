@@ -72,10 +72,12 @@ def encode_thumbnail(pixels: Pixels, long_side: int) -> bytes:
 def _reduced(image: Image.Image, long_side: int) -> Image.Image:
     """Works a band at a time, so that a panorama is in memory once and not once per step."""
     image.draft(None, fitted(image.size, long_side))
-    width, height = image.size
-    factor = max(max(width, height) // long_side, 1)
-    rows = max(_BAND_PIXELS // (width * factor), 1) * factor
-    with _one_huge_picture_at_a_time if width * height > _HUGE_PIXELS else nullcontext():
+    is_huge = image.width * image.height > _HUGE_PIXELS
+    with _one_huge_picture_at_a_time if is_huge else nullcontext():
+        image.load()  # This may turn a TIFF.
+        width, height = image.size
+        factor = max(max(width, height) // long_side, 1)
+        rows = max(_BAND_PIXELS // (width * factor), 1) * factor
         white = _white_level(image)
         bands = [
             _eight_bit(image.crop((0, top, width, min(top + rows, height))), white).reduce(factor)

@@ -10,7 +10,13 @@ from PIL import ExifTags, Image
 
 from tagripple_core.photos import iptc, jpeg, raw, tiff
 from tagripple_core.photos.formats import turned
-from tagripple_core.photos.opening import exif_of, is_raw, open_image, pending_orientation
+from tagripple_core.photos.opening import (
+    exif_of,
+    is_raw,
+    open_image,
+    pending_orientation,
+    upright_size,
+)
 
 _PHOTOSHOP_IPTC = 0x0404
 _EXIF_TIMES = (ExifTags.Base.DateTimeOriginal, ExifTags.Base.DateTimeDigitized)
@@ -53,7 +59,7 @@ def read_metadata(path: Path) -> Metadata:
             xmp = jpeg.first_xmp(getattr(image, "applist", ())) or image.info.get("xmp") or b""
             iptc_data = image.info.get("photoshop", {}).get(_PHOTOSHOP_IPTC, image.info.get("iptc"))
         return Metadata(
-            size=turned(image.size, orientation),
+            size=upright_size(image),
             orientation=None if image.format in ("HEIF", "AVIF", "TIFF") else orientation,
             times=_times(exif),
             place=_place(exif),

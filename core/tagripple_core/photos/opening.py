@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pillow_heif
 from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL.TiffImagePlugin import TiffImageFile
 
 from tagripple_core.errors import TagrippleError
 from tagripple_core.photos import png
-from tagripple_core.photos.formats import Kind, kind_of
+from tagripple_core.photos.formats import Kind, kind_of, turned
 
 MAX_PIXELS = 500_000_000
 _FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "AVIF", "HEIF", "BMP", "GIF")
@@ -54,5 +55,16 @@ def exif_of(image: Image.Image) -> Image.Exif:
 
 def pending_orientation(image: Image.Image) -> int:
     """The EXIF orientation that is still to be applied. Pillow turns a TIFF by itself."""
+    return 1 if image.format == "TIFF" else _orientation(image)
+
+
+def upright_size(image: Image.Image) -> tuple[int, int]:
+    """Pillow turns a TIFF by its XMP too, but swaps the sides in advance only for its own tag."""
+    if isinstance(image, TiffImageFile) and ExifTags.Base.Orientation not in image.tag_v2:
+        return turned(image.size, _orientation(image))
+    return turned(image.size, pending_orientation(image))
+
+
+def _orientation(image: Image.Image) -> int:
     orientation = exif_of(image).get(ExifTags.Base.Orientation, 1)
-    return int(orientation) if image.format != "TIFF" and orientation in range(1, 9) else 1
+    return int(orientation) if orientation in range(1, 9) else 1

@@ -66,6 +66,15 @@ def test_an_uncompressed_tiff_is_turned_in_any_mode(album, folder, mode):
     assert_shows(album, "a.tif", upright)
 
 
+def test_a_tiff_that_only_its_xmp_turns_is_upright_and_whole(album, folder):
+    packet = xmp(attributes='tiff:Orientation="6"')
+    scene().transpose(STORED_AS[6]).save(
+        folder / "a.tif", tiffinfo={ExifTags.Base.XMLPacket: packet}
+    )
+    assert [(photo.width, photo.height) for photo in album.photos()] == [(120, 90)]
+    assert_shows(album, "a.tif", scene())
+
+
 def test_32_bit_grey_is_scaled_not_clipped(album, folder):
     (grey := scene().convert("L")).putpixel((0, 0), 255)
     Image.fromarray(np.asarray(grey).astype(np.int32) << 23).save(folder / "a.tif")
