@@ -12,7 +12,8 @@ from tempfile import TemporaryDirectory
 from benchmarks.albums import argument_parser, print_table
 from benchmarks.large_albums import large_album
 from benchmarks.speed.timing import best_of
-from tagripple_core import Album, Photo, Source, Tag, format_answers
+from checks.common import write_table
+from tagripple_core import Album
 
 Truth = dict[str, list[str]]
 
@@ -28,12 +29,9 @@ def from_the_shell(folder: Path, truth: Truth, home: Path) -> Iterator[tuple[str
     yield "Scan, cold", timed("scan")
     for number in (1, 2):
         yield f"Choose round {number}", timed("next")
-        photos = (
-            Photo(file, None, 1, 1, None, True, tuple(Tag(n, Source.USER) for n in truth[file]))
-            for file in run("next").splitlines()
-        )
-        (home / "answers.csv").write_text(format_answers(photos))
-        yield f"Answer round {number}", timed("tag", "--csv", home / "answers.csv")
+        answers = {file: truth[file] for file in run("next").splitlines()}
+        table = write_table(home / "answers.csv", answers)
+        yield f"Answer round {number}", timed("tag", "--csv", table)
     yield "Status", timed("status")
     yield "List", timed("list", "--json")
     yield "Search by photo", timed("search", "--like", next(iter(truth)))

@@ -28,8 +28,8 @@ import pillow_heif
 from checks.common import write_table
 from tagripple_core import Locations
 from tagripple_core.xmp.namespaces import NAMESPACES
-from tests.core.photos.test_raw import make_dng
 from tests.support.albums import checksums, make_album, make_photo, make_target_album
+from tests.support.raw import make_dng
 
 SECONDS = 240
 _NOT_INHERITED = ("PYTHON", "XDG_", "TAGRIPPLE_", "NUMBA_", "HF_HOME", "LD_LIBRARY_PATH")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tagripple_core.arrays import Doubles, Floats
+from tagripple_core.arrays import Doubles, Flags, Floats
 from tagripple_core.locating.feature_map import FeatureMap
 from tagripple_core.locating.ranking import Constraint, Scored
 from tagripple_core.locating.search import Windows
@@ -20,8 +20,7 @@ class Binary:
     balanced: bool = False
 
     def __call__(self, scored: Scored) -> Constraint:
-        negative = ~np.isin(scored.wrong_photos, scored.true_photos)
-        true_weight, wrong_weight = _weights(len(scored.true_scores), negative.sum(), self.balanced)
+        negative, true_weight, wrong_weight = _weigh(scored, self.balanced)
         true_shares = true_weight * (scored.true_scores < 1)
         wrong_shares = wrong_weight * (negative & (scored.wrong_scores > -1))
         return Constraint(true_shares, wrong_shares, true_shares.sum() + wrong_shares.sum())
@@ -34,8 +33,7 @@ class Structured:
     balanced: bool = False
 
     def __call__(self, scored: Scored) -> Constraint:
-        negative = ~np.isin(scored.wrong_photos, scored.true_photos)
-        true_weight, wrong_weight = _weights(len(scored.true_scores), negative.sum(), self.balanced)
+        negative, true_weight, wrong_weight = _weigh(scored, self.balanced)
         augmented = scored.wrong_scores + scored.losses
         rivals = np.searchsorted(scored.wrong_photos, scored.true_photos)
         # "No object" scores 0, and has a loss of 1 in a photo with one.
@@ -47,10 +45,13 @@ class Structured:
         return Constraint(true_weight * violated, wrong_shares, margin)
 
 
-def _weights(positives: int, negatives: int, balanced: bool) -> tuple[float, float]:
+def _weigh(scored: Scored, balanced: bool) -> tuple[Flags, float, float]:
+    """Which windows are in negative photos, and what a true box and such a window count for."""
+    negative = ~np.isin(scored.wrong_photos, scored.true_photos)
+    positives, negatives = len(scored.true_scores), negative.sum()
     if balanced:
-        return 0.5 / positives, 0.5 / negatives
-    return 1 / (positives + negatives), 1 / (positives + negatives)
+        return negative, 0.5 / positives, 0.5 / negatives
+    return negative, 1 / (positives + negatives), 1 / (positives + negatives)
 
 
 class WithBias(FeatureMap):

@@ -90,7 +90,7 @@ def _reduced(image: Image.Image, long_side: int) -> Image.Image:
 
 def _white_level(image: Image.Image) -> float:
     """Floats and 32-bit integers have no fixed one."""
-    least = {"F": 1}.get(image.mode, 65535)
+    least = 1 if image.mode == "F" else 65535
     return max(np.max(image.getextrema()), least) if image.mode in ("F", "I") else least
 
 

@@ -10,14 +10,15 @@ from tagripple_core.library.journal import Editor
 from tagripple_core.library.shapes import Marked
 from tagripple_core.records import Action
 from tagripple_core.workflows.editing.deciding import accept, reject
-from tagripple_core.workflows.scanning.shots import Shot
+from tagripple_core.workflows.scanning.shots import Listing, Shot
 from tagripple_core.workflows.settling import claims
 from tagripple_core.workflows.workspace import Workspace
 
 
 def delete_tag(space: Workspace, tag: str) -> None:
     name = tags.checked(tag)
-    holders, shots = _holders(space, name), space.scanner.listing().shots
+    listing = space.scanner.listing()
+    holders, shots = _holders(space, listing, name), listing.shots
     with space.library.journal.edit(space.id, Action.DELETE, name) as editor:
         for ids, earlier, _ in holders:
             reject(editor, ids, earlier, name)
@@ -28,7 +29,8 @@ def rename_tag(space: Workspace, old_tag: str, new_tag: str) -> None:
     """The tag's children move with it. A name that is in use merges the two."""
     old, new = tags.checked(old_tag), tags.checked(new_tag)
     renamed = partial(tags.moved, old=old, new=new)
-    holders, shots = _holders(space, old), space.scanner.listing().shots
+    listing = space.scanner.listing()
+    holders, shots = _holders(space, listing, old), listing.shots
     if not any(names for _, _, names in holders):
         raise TagrippleError(f"{old!r} is only a guess here. Accept it on a photo first.")
     with space.library.journal.edit(space.id, Action.RENAME, old) as editor:
@@ -87,9 +89,10 @@ def _carry_marks(
             )
 
 
-def _holders(space: Workspace, name: str) -> list[tuple[FileIds, Verdicts, list[str]]]:
+def _holders(
+    space: Workspace, listing: Listing, name: str
+) -> list[tuple[FileIds, Verdicts, list[str]]]:
     """The photos that have a tag or its children, and which of those are more than guesses."""
-    listing = space.scanner.listing()
     verdicts = space.verdicts(listing)
     holders = []
     for at, shot in enumerate(listing.shots):
