@@ -11,7 +11,7 @@ from tagripple.gui import theme, window
 from tagripple.gui.actions import Command
 from tagripple.gui.application import report_errors_to
 from tagripple.gui.session import Session
-from tagripple_core import Album, CancelledError, TagrippleError
+from tagripple_core import Album, CancelledError, TagrippleError, cache_size
 from tagripple_core.workflows.scanning import indexing, listing
 from tests.support.albums import make_photo
 from tests.support.xmp import SUBJECT, listed, xmp
@@ -185,3 +185,16 @@ def test_an_edit_that_fails_while_its_album_closes_is_reported(after_round_1):
     user.window.commands.trigger(Command.CLOSE)
     closed.set()
     user.qtbot.waitUntil(user.window.notice.isVisible)
+
+
+def test_the_cache_is_cleared_once_the_album_is_closed_and_the_tags_stay(after_round_1, folder):
+    user, before = after_round_1, cache_size()
+    user.window.commands.trigger(Command.CLEAR_CACHE)
+    assert user.dialog is None
+    user.press("Ctrl+W")
+    user.window.commands.trigger(Command.CLEAR_CACHE)
+    user.wait()
+    user.press("Return")
+    assert cache_size() < 50_000 < before
+    user.open(folder)
+    assert user.page.session.overview.status.answered == 20

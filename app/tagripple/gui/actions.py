@@ -26,6 +26,7 @@ class Command(Enum):
     UNDO_EXPORT = _FILE, tr("Undo Last Export")
     IMPORT_KEYWORDS = _FILE, tr("Import Keyword List…")
     SAVE_KEYWORDS = _FILE, tr("Export Keyword List…")
+    CLEAR_CACHE = _FILE, tr("Clear the Cache…")
     QUIT = _FILE, tr("Quit"), "Ctrl+Q", _Role.QuitRole
 
     UNDO = _EDIT, tr("Undo"), _Key.Undo

@@ -15,7 +15,7 @@ from tagripple.gui import dialogs, theme
 from tagripple.gui.actions import Actions, Command
 from tagripple.gui.album_page import AlbumPage
 from tagripple.gui.garbage import GarbageCollector
-from tagripple.gui.jobs import Lane
+from tagripple.gui.jobs import Lane, Result
 from tagripple.gui.preferences import Preferences
 from tagripple.gui.preferences_dialog import PreferencesDialog
 from tagripple.gui.session import Session
@@ -31,6 +31,8 @@ from tagripple_core import (
     TagrippleError,
     add_keywords,
     all_keywords,
+    cache_size,
+    clear_cache,
     default_engine,
     download_size,
     read_keyword_list,
@@ -217,6 +219,8 @@ class MainWindow(QMainWindow):
                 Command.RESCAN: self._rescan,
                 **page.handlers(),
             }
+        else:  # An open album needs its thumbnails and features.
+            handlers[Command.CLEAR_CACHE] = self._ask_to_clear_cache
         self.commands.offer(handlers)
         for command, edit in ((Command.UNDO, history.undo), (Command.REDO, history.redo)):
             self.commands.retitle(
@@ -236,6 +240,18 @@ class MainWindow(QMainWindow):
 
     def _save_keywords(self, path: Path) -> None:
         self.lane.submit(lambda: write_keyword_list(path, all_keywords()))
+
+    def _ask_to_clear_cache(self) -> None:
+        def clear(agreed: bool) -> None:
+            if agreed:
+                work = partial(_once_closed, list(self._closing), clear_cache)
+                self.lane.submit(work, lambda _: self.toast.say(tr("The cache is empty.")))
+
+        text = tr(
+            "Thumbnails and features take {} MB. Without them, each album is indexed again when "
+            "you next open it. Your tags stay."
+        ).format(cache_size() // 10**6)
+        dialogs.ask(self, tr("Clear the cache?"), text, tr("Clear"), tr("Keep"), clear)
 
     def _edit_preferences(self) -> None:
         stored = self.preferences
@@ -266,7 +282,9 @@ class MainWindow(QMainWindow):
         def restore(agreed: bool) -> None:
             if agreed:
                 self._close_album()
-                self.lane.submit(partial(_restore_after, list(self._closing)), restored)
+                self.lane.submit(
+                    partial(_once_closed, list(self._closing), restore_library), restored
+                )
 
         def restored(what: str) -> None:
             self._show_welcome()
@@ -279,10 +297,10 @@ class MainWindow(QMainWindow):
             dialogs.ask(self, str(error), text, tr("Restore"), tr("Not now"), restore)
 
 
-def _restore_after(closers: list[Thread]) -> str:
+def _once_closed(closers: list[Thread], work: Callable[[], Result]) -> Result:
     for closer in closers:
         closer.join()
-    return restore_library()
+    return work()
 
 
 def _as_text(state: QByteArray) -> str:
