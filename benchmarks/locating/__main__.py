@@ -1,8 +1,8 @@
 """The accuracy of locating, by data set, features and supervision, with the paper's baselines."""
 
 import sys
-from pathlib import Path
 
+from benchmarks.albums import IMAGES
 from benchmarks.locating.baselines import Binary, Structured
 from benchmarks.locating.data import Labelling, read_dataset
 from benchmarks.locating.extraction import argument_parser, features
@@ -10,7 +10,6 @@ from benchmarks.locating.plots import plot_precision
 from benchmarks.locating.trials import Outcome, Trial, run
 from tagripple_core.locating.locator import Locator
 
-IMAGES = Path(__file__).parents[2] / "docs" / "images"
 ONE = sys.float_info.min
 """A share that rounds up to one photo."""
 

@@ -1,17 +1,16 @@
 """Which of real albums' commonest tags count as objects, and how long one tag takes."""
 
-import csv
 import time
 from collections import Counter
 
 import numpy as np
 
+from benchmarks.albums import THREE_ALBUMS, real_album
 from benchmarks.locating.extraction import argument_parser, features
 from tagripple_core.features.locating import CACHE_NAMES
 from tagripple_core.locating.locator import Locator, TooFewExamplesError
 from tagripple_core.locating.supervision import Supervision
 
-ALBUMS = ("freebies-indonesia", "sommerville-scotland", "lencioni-photoblog")
 TAGS = 15
 
 
@@ -20,15 +19,13 @@ def main() -> None:
     parser.add_argument("--features", choices=CACHE_NAMES, default="patches")
     parser.add_argument("--answers", type=int, help="how many photos are answered; by default, all")
     options = parser.parse_args()
-    for album in ALBUMS:
-        folder = options.data / "albums" / album
-        with (folder / "truth.csv").open(encoding="utf-8", newline="") as file:
-            truth = {row["file"]: row["tags"].split(";") for row in csv.DictReader(file)}
-        photos = features([folder / "photos" / name for name in truth], options.features, options)
+    for album in THREE_ALBUMS:
+        folder, truth = real_album(options.data, album)
+        photos = features([folder / name for name in truth], options.features, options)
         answers = list(truth.values())[: options.answers]
         verdicts: dict[bool, list[str]] = {True: [], False: []}
         seconds = []
-        for tag, _ in Counter(tag for tags in answers for tag in tags if tag).most_common(TAGS):
+        for tag, _ in Counter(tag for tags in answers for tag in tags).most_common(TAGS):
             # A new locator each time, so that every tag pays for what all could share.
             started, locator = time.perf_counter(), Locator(options.features, photos)
             try:
